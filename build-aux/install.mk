@@ -1,0 +1,31 @@
+# Installing is copying the stage. A manifest that the site has edited is kept.
+
+installed = $(DESTDIR)$(INSTALL_ROOT)/$(patsubst stage/%,%,$1)
+SITE_MANIFEST := $(ETC)/papi/manifest.yaml
+SHIPPED_MANIFEST := $(DATA)/papi/manifest.yaml
+manifest_is_edited = { [ -e "$(call installed,$(SITE_MANIFEST))" ] && \
+    ! cmp -s "$(call installed,$(SITE_MANIFEST))" "$(call installed,$(SHIPPED_MANIFEST))"; }
+PLAIN_FILES = $(patsubst stage/%,%,$(filter-out $(SITE_MANIFEST),$(sort $(STAGED))))
+
+install: all
+	@install -d "$(call installed,$(ETC)/papi/manifest.d)"
+	@if $(manifest_is_edited); then \
+	    echo "kept your manifest.yaml; the shipped one is $(call installed,$(SHIPPED_MANIFEST))"; \
+	else install -m 644 $(SITE_MANIFEST) "$(call installed,$(SITE_MANIFEST))"; fi
+	@set -e; for file in $(PLAIN_FILES); do \
+	    target="$(call installed,$$file)"; \
+	    install -d "$${target%/*}"; \
+	    if [ -L stage/$$file ]; then cp -Pf stage/$$file "$$target"; \
+	    elif [ -x stage/$$file ]; then install -m 755 stage/$$file "$$target"; \
+	    else install -m 644 stage/$$file "$$target"; fi; \
+	done
+	@echo "installed in $(DESTDIR)$(INSTALL_ROOT)"
+
+uninstall:
+	@$(manifest_is_edited) || rm -f "$(call installed,$(SITE_MANIFEST))"
+	@for file in $(PLAIN_FILES); do rm -f "$(call installed,$$file)"; done
+	@for folder in $(patsubst stage/%,%,$(INCLUDE)/papillon $(addsuffix /papi,$(LIB) $(DATA) $(ETC))); do \
+	    [ ! -d "$(call installed,$$folder)" ] || find "$(call installed,$$folder)" -type d -empty -delete; \
+	done
+
+.PHONY: install uninstall

@@ -1,0 +1,22 @@
+# `make lint` checks all code, tests too. `make lint PATHS=core/sets` checks the paths that begin so.
+
+PATHS ?= sdk core plugins tools tests build-aux .ci
+lint_files = $(filter $(addsuffix %,$(PATHS)),$(foreach top,sdk core plugins tools tests,$(call find,$(top),$1)))
+SCRIPTS = $(shell cd $(srcdir) && grep -rlE '^\#!.*/(env )?(ba)?sh$$|^\# shellcheck shell=' \
+                      $(patsubst $(srcdir)/%,%,$(wildcard $(PATHS:%=$(srcdir)/%*))) /dev/null)
+
+lint: lint-format lint-shell $(patsubst %.c,obj/%.tidy,$(call lint_files,*.c))
+
+lint-format:
+	@cd $(srcdir) && clang-format --dry-run -Werror $(call lint_files,*.[ch]) </dev/null
+
+lint-shell:
+	@cd $(srcdir) && echo $(SCRIPTS) | xargs -r shellcheck -x -P SCRIPTDIR
+
+obj/%.tidy: $(srcdir)/%.c $(srcdir)/.clang-tidy
+	$(call say,TIDY) { clang-tidy --quiet $< -- $(call source_flags,$*.c) >$@ 2>&1 || { cat $@; false; }; }
+
+format:
+	@cd $(srcdir) && clang-format -i $(call lint_files,*.[ch])
+
+.PHONY: lint lint-format lint-shell format

@@ -1,0 +1,62 @@
+AC_PREREQ([2.69])
+AC_INIT([Papillon], [1.0.0], [], [papillon])
+AC_CONFIG_SRCDIR([sdk/papi.h])
+
+AC_PROG_CC
+AC_CHECK_TOOL([AR], [ar])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
+AC_ARG_ENABLE([tests], [AS_HELP_STRING([--disable-tests], [do without cmocka and "make check"])])
+
+dnl NEED_LIBRARY(NAME, HEADER, LIBRARY, FUNCTION, DEBIAN-PACKAGE, RPM-PACKAGE)
+missing_deb= missing_rpm= missing_names=
+AC_DEFUN([NEED_LIBRARY], [
+    found=no
+    AC_CHECK_HEADER([$2], [AC_CHECK_LIB([$3], [$4], [found=yes])], [], [
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>])
+    AS_IF([test $found = no],
+          [missing_names="$missing_names $1" missing_deb="$missing_deb $5" missing_rpm="$missing_rpm $6"])
+])
+NEED_LIBRARY([libpfm4], [perfmon/pfmlib.h], [pfm], [pfm_initialize], [libpfm4-dev], [libpfm-devel])
+NEED_LIBRARY([libyaml], [yaml.h], [yaml], [yaml_parser_parse], [libyaml-dev], [libyaml-devel])
+NEED_LIBRARY([hwloc], [hwloc.h], [hwloc], [hwloc_topology_init], [libhwloc-dev], [hwloc-devel])
+NEED_LIBRARY([Jansson], [jansson.h], [jansson], [json_loadb], [libjansson-dev], [jansson-devel])
+AS_IF([test "x$enable_tests" != xno],
+      [NEED_LIBRARY([cmocka], [cmocka.h], [cmocka], [_cmocka_run_group_tests], [libcmocka-dev],
+                    [libcmocka-devel])])
+AS_IF([test -n "$missing_names"], [AC_MSG_ERROR([not found:$missing_names
+  Debian, Ubuntu: apt-get install$missing_deb
+  Fedora, RHEL:   dnf install$missing_rpm
+  For a copy elsewhere, set CPPFLAGS and LDFLAGS.])])
+
+dnl The installation finds its parts by relative paths, so that it can be moved, and the build
+dnl lays the same tree out under stage/. Its root is the deepest folder that holds every part.
+expand() (
+    test "x$prefix" = xNONE && prefix=$ac_default_prefix
+    test "x$exec_prefix" = xNONE && exec_prefix=$prefix
+    eval "folder=\"$1\""; eval "folder=\"$folder\""; eval "folder=\"$folder\""
+    realpath -ms "$folder"
+)
+root=$(expand '$prefix')
+for part in "$bindir" "$libdir" "$includedir" "$datadir" "$mandir" "$sysconfdir"; do
+    until case $(expand "$part")/ in "${root%/}"/*) true ;; *) false ;; esac; do
+        root=$(dirname "$root")
+    done
+done
+below_root() { realpath -ms --relative-to="$root" "$(expand "$1")"; }
+AS_IF([test "$root" = "$(expand '$prefix')"], [INSTALL_ROOT='$(prefix)'], [INSTALL_ROOT=$root])
+AC_SUBST([INSTALL_ROOT])
+AC_SUBST([BIN_PART], [$(below_root "$bindir")])
+AC_SUBST([LIB_PART], [$(below_root "$libdir")])
+AC_SUBST([INCLUDE_PART], [$(below_root "$includedir")])
+AC_SUBST([DATA_PART], [$(below_root "$datadir")])
+AC_SUBST([MAN_PART], [$(below_root "$mandir")])
+AC_SUBST([ETC_PART], [$(below_root "$sysconfdir")])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

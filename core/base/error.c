@@ -1,0 +1,116 @@
+#include "base/error.h"
+
+#include "base/thread_local.h"
+
+#include <errno.h>
+#include <papillon.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+static THREAD_LOCAL int last_code;
+static THREAD_LOCAL int mutes;
+static THREAD_LOCAL const char *detail; /* a literal, or this thread's buffer */
+
+static pthread_key_t buffer_key;
+static bool has_buffer_key;
+static atomic_int debug_level;
+static _Atomic(PAPI_debug_handler_t) debug_handler;
+
+static void free_buffer(void *buffer) {
+    detail = NULL;
+    free(buffer);
+}
+
+static void create_buffer_key(void) {
+    has_buffer_key = pthread_key_create(&buffer_key, free_buffer) == 0;
+}
+
+static char *thread_buffer(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_buffer_key);
+    if (!has_buffer_key) return NULL;
+    char *buffer = pthread_getspecific(buffer_key);
+    if (buffer) return buffer;
+    buffer = malloc(DETAIL_SIZE);
+    if (!buffer || pthread_setspecific(buffer_key, buffer) == 0) return buffer;
+    free(buffer);
+    return NULL;
+}
+
+/* Not inlined, so that its large frame stays off a signal handler's stack. */
+__attribute__((noinline, format(printf, 1, 0))) static const char *formatted(const char *format,
+                                                                             va_list arguments) {
+    char text[DETAIL_SIZE];
+    vsnprintf(text, sizeof text, format, arguments);
+    char *buffer = thread_buffer();
+    return buffer ? memcpy(buffer, text, strlen(text) + 1) : "out of memory for the detail";
+}
+
+/* One system call and no stdio: whole lines from each thread, and safe in a signal handler. */
+static void print_last_error(const char *prefix) {
+    const char *meaning = PAPI_strerror(last_code), *cause = papillon_error_detail();
+    const char *pieces[] = {
+        prefix, *prefix ? ": " : "", meaning ? meaning : "", *cause ? ": " : "", cause, "\n"};
+    enum { PIECES = sizeof pieces / sizeof *pieces };
+    struct iovec line[PIECES];
+    for (size_t i = 0; i < PIECES; i++)
+        line[i] = (struct iovec){(void *)pieces[i], strlen(pieces[i])};
+    (void)!writev(STDERR_FILENO, line, PIECES);
+}
+
+static void report_last_error(void) {
+    PAPI_debug_handler_t handler = debug_handler;
+    error_mute(); /* the handler may call the library */
+    if (handler)
+        handler(last_code);
+    else
+        print_last_error("PAPI Error");
+    error_unmute();
+}
+
+int error_record(int code, const char *format, ...) {
+    int saved_errno = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    detail = strchr(format, '%') ? formatted(format, arguments) : format;
+    va_end(arguments);
+    last_code = code;
+    if (debug_level != PAPI_QUIET && mutes == 0) report_last_error();
+    errno = saved_errno;
+    return code;
+}
+
+void error_clear(void) {
+    last_code = PAPI_OK;
+    detail = NULL;
+}
+
+bool error_pending(void) { return last_code != PAPI_OK; }
+void error_mute(void) { mutes++; }
+void error_unmute(void) { mutes--; }
+
+PAPI_debug_option_t error_reporting(void) {
+    return (PAPI_debug_option_t){debug_level, debug_handler};
+}
+
+int error_set_reporting(PAPI_debug_option_t reporting) {
+    if (reporting.level < PAPI_QUIET || reporting.level > PAPI_VERB_ESTOP)
+        return failure(PAPI_EINVAL,
+                       "the level must be PAPI_QUIET, PAPI_VERB_ECONT or PAPI_VERB_ESTOP");
+    debug_level = reporting.level;
+    debug_handler = reporting.handler;
+    return PAPI_OK;
+}
+
+int PAPI_set_debug(int level) {
+    return error_set_reporting((PAPI_debug_option_t){level, debug_handler});
+}
+
+const char *papillon_error_detail(void) { return detail ? detail : ""; }
+void PAPI_perror(const char *prefix) { print_last_error(prefix ? prefix : ""); }

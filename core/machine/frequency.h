@@ -1,0 +1,10 @@
+#ifndef CORE_MACHINE_FREQUENCY_H
+#define CORE_MACHINE_FREQUENCY_H
+
+#include <stdint.h>
+
+/* The CPU's highest clock rate, as in PAPI_hw_info_t.cpu_max_mhz; never 0. The first call reads
+ * files, and later ones are safe in a signal handler. */
+int64_t machine_max_hertz(void);
+
+#endif

@@ -1,0 +1,291 @@
+/* The interface between libpapi and a component plugin, ABI 1.
+ *
+ * A plugin is a shared object that defines one constant, `papi_plugin`, and imports nothing from
+ * libpapi: what it needs of the library comes in a papi_host_t. The smallest has three operations:
+ *
+ *     const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER, .init = i, .list = l, .read = r};
+ *
+ * A plugin reports raw totals. The library subtracts baselines, scales for multiplexing and
+ * evaluates formulas, so that start, reset and accum are right for every plugin.
+ *
+ * Structs grow only at their end, and a field that the other side's header lacks counts as 0.
+ * An operation returns PAPI_OK, or what host->fail() returned. None may exit or abort. */
+#ifndef PAPILLON_PAPI_PLUGIN_H
+#define PAPILLON_PAPI_PLUGIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "papi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PAPI_PLUGIN_ABI 1
+
+/* ---- Events ---- */
+
+enum {
+    /* A total that only grows. Users see its growth since their start or reset. */
+    PAPI_KIND_COUNTER = 0,
+    /* A level, such as a temperature, or a ratio. Users see it as it is, and accum replaces it. */
+    PAPI_KIND_GAUGE = 1
+};
+
+/* Only `name` is required. The library copies the struct and its strings. */
+typedef struct papi_event {
+    /* Without the `component:::` prefix; under 896 bytes. Users' letter case is ignored. */
+    const char *name;
+    /* One or two sentences on what it measures. */
+    const char *description;
+    /* The unit of the value, or of the value times `scale`. */
+    const char *units;
+    /* Anything that helps the plugin to find the event again. It comes back in papi_set_t. */
+    uint64_t id;
+    /* PAPI_KIND_*. */
+    int kind;
+    /* PAPI_DATATYPE_*. For PAPI_DATATYPE_FP64 a sample's value holds the bits of a double. */
+    int data_type;
+    /* For a counter that runs from 0 to wrap - 1 and starts again; 0 if it does not wrap. The
+     * library carries the count over, provided that it is read at least once in each turn. */
+    uint64_t wrap;
+    /* Units in one count; 0 means 1. Users get the raw count and find this in the event's info. */
+    double scale;
+    /* A caveat that users should know. */
+    const char *note;
+    /* Makes this a computed event, such as "100 * N0 / (N0 + N1)" over `terms`. The plugin is then
+     * asked for the terms in its place. Division by zero gives 0. */
+    const char *formula;
+    /* The names of the events N0, N1, ... in this component, ending in NULL; 12 at most. */
+    const char *const *terms;
+} papi_event_t;
+
+/* Hands one event to the library. Stop and return its result if that is not PAPI_OK. */
+typedef int papi_emit_fn(void *sink, const papi_event_t *event);
+
+/* ---- Sets ---- */
+
+/* One reading of one event. This struct never grows. */
+typedef struct papi_sample {
+    /* The counter's total, or the gauge's level. */
+    uint64_t value;
+    /* For an event that shares its counter: how long it has been enabled, and how much of that it
+     * has really counted, as totals in any one unit. Both arrive as 0; leave them so otherwise. */
+    uint64_t time_enabled;
+    uint64_t time_running;
+} papi_sample_t;
+
+/* Bits of papi_set_t.flags. Each is set only for a plugin with the matching capability. */
+enum {
+    PAPI_SET_INHERIT = 1 << 0,   /* count the threads and children made from now on as well */
+    PAPI_SET_MULTIPLEX = 1 << 1, /* events may take turns on the counters */
+    PAPI_SET_SYSTEM = 1 << 2,    /* count all work on `cpu`, or on every CPU if that is -1 */
+    PAPI_SET_FROM_EXEC = 1 << 3, /* the first start takes effect when `thread` calls exec */
+    /* Set for any plugin, just for close: this process is a forked child. Free memory and close
+     * descriptors, but do nothing that the parent would notice. */
+    PAPI_SET_FORKED = 1 << 4
+};
+
+/* Bits of papi_set_t.traits. */
+enum {
+    /* Each total is 0 when opened and moves only between start and stop, which saves the library a
+     * read at each start. */
+    PAPI_TRAIT_STILL_WHEN_STOPPED = 1 << 0
+};
+
+typedef struct papi_host papi_host_t;
+typedef struct papi_set papi_set_t;
+
+/* Stores `total - baseline[i]` in values[i] for each event. The rules of `read` apply. */
+typedef int papi_read_since_fn(papi_set_t *set, long long *values, const long long *baseline);
+
+/* Events that are counted together. It stays at one address from open to close. */
+struct papi_set {
+    /* ---- Written by the plugin; 0 when open is called ---- */
+
+    /* The plugin's own. */
+    void *state;
+    /* A shortcut that the library calls in place of `read` when every event is an integer counter
+     * and the set is not multiplexed. Set it in open; it may be swapped for another at any time. */
+    papi_read_since_fn *read_since;
+    /* PAPI_TRAIT_*, set in open. */
+    unsigned traits;
+
+    /* ---- Written by the library ---- */
+
+    /* sizeof(papi_set_t) in the library. */
+    unsigned size;
+    /* As given to init. */
+    const papi_host_t *host;
+    /* The number of events: 1 to 512. */
+    size_t count;
+    /* The events as the plugin emitted them, with no repeats and no formulas. The array moves
+     * when the set is extended; the events last until fini. */
+    const papi_event_t *const *events;
+    /* NULL, or for each event the number of counts between two signals; 0 for no signals. */
+    const uint64_t *overflow_periods;
+    /* The signal to send to the thread that calls start. The library has installed its handler. */
+    int overflow_signal;
+    /* PAPI_SET_*. */
+    unsigned flags;
+    /* PAPI_DOM_* bits: the privilege levels to count. */
+    int domain;
+    /* The thread to count, or 0 for the one that calls open, which also calls start. */
+    int thread;
+    /* With PAPI_SET_SYSTEM, the CPU or -1. Otherwise -1. */
+    int cpu;
+};
+
+/* ---- What a plugin can do ---- */
+
+/* Bits of papi_capabilities_t.flags. With neither of the first two, values cover the whole node. */
+enum {
+    PAPI_CAN_THREAD = 1 << 0,     /* values cover one thread */
+    PAPI_CAN_PROCESS = 1 << 1,    /* values cover the calling process */
+    PAPI_CAN_ATTACH = 1 << 2,     /* papi_set_t.thread, and PAPI_SET_FROM_EXEC */
+    PAPI_CAN_SYSTEM = 1 << 3,     /* PAPI_SET_SYSTEM */
+    PAPI_CAN_INHERIT = 1 << 4,    /* PAPI_SET_INHERIT */
+    PAPI_CAN_MULTIPLEX = 1 << 5,  /* PAPI_SET_MULTIPLEX */
+    PAPI_CAN_OVERFLOW = 1 << 6,   /* overflow_periods; the library polls other plugins on a timer */
+    PAPI_CAN_READ_FAST = 1 << 7,  /* reads need no system call */
+    PAPI_CAN_LIST_MASKS = 1 << 8, /* list is also called with a parent */
+    /* list and describe may wait for a device. They are then called without the library's lock,
+     * from several threads at once, and never just to count the events. */
+    PAPI_CAN_BLOCK = 1 << 9
+};
+
+/* Arrives zeroed, but for `size`. What the pointers refer to must last until fini. */
+typedef struct papi_capabilities {
+    /* sizeof(papi_capabilities_t) in the library. Write no field beyond it. */
+    size_t size;
+    /* PAPI_CAN_*. */
+    unsigned flags;
+    /* How many events can count at once, for users' information; 0 if there is no limit, and -1
+     * if the counters that the component exists for are absent. */
+    int counters;
+    /* PAPI_DOM_* bits that sets may choose from; 0 if the domain makes no difference. */
+    int domains;
+    /* The plugin's version, and that of the library or driver beneath it. */
+    const char *version;
+    const char *support_version;
+    /* If part of the component does not work here: which part, and why. */
+    const char *limitation;
+    /* The PMUs served, ending in NULL. */
+    const char *const *pmu_names;
+    /* Names for this machine's CPU, most specific first, ending in NULL. They choose among the
+     * `CPU` sections of event files. The first component that gives any serves the presets. */
+    const char *const *cpu_names;
+} papi_capabilities_t;
+
+/* ---- What the library does for a plugin ---- */
+
+/* One for each component; it lasts until fini returns. */
+struct papi_host {
+    /* sizeof(papi_host_t) in the library. Use no field beyond it. */
+    size_t size;
+    /* The component's name in the manifest. */
+    const char *name;
+    /* Records the cause and the remedy for the calling thread, and returns `code`. `format` is a
+     * string literal, as for printf. With no `%` in it the call is safe in a signal handler. */
+    int (*fail)(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+    /* Prints a line on standard error if the user has set PAPI_VERBOSE. */
+    void (*log)(const papi_host_t *host, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+    /* The value of a key under the manifest's `options`, or NULL. A list gives one item for each
+     * `index` and then NULL; a single value is a list of one. The text lasts until fini. */
+    const char *(*option)(const papi_host_t *host, const char *key, size_t index);
+    /* Reads an option as yes or no (1 or 0) and leaves `*value` alone if it is absent. Anything
+     * else fails, with the file and the line. */
+    int (*option_flag)(const papi_host_t *host, const char *key, int *value);
+    /* Likewise for a number from `lowest` to `highest`. */
+    int (*option_number)(const papi_host_t *host, const char *key, double lowest, double highest,
+                         double *value);
+    /* A pointer of the plugin's own for the calling thread, NULL at first; see thread_exit. The
+     * result is NULL in a `before_threads` init, and when memory is out. Not for signal handlers.
+     */
+    void **(*thread_slot)(const papi_host_t *host);
+    /* Emits the computed events that the *.csv files of `folder` define for `cpu_names`, those for
+     * the earliest name first, with that name's position as their id. A relative folder is taken
+     * from the library's data folder, share/papi. */
+    int (*read_definitions)(const papi_host_t *host, const char *folder,
+                            const char *const *cpu_names, papi_emit_fn *emit, void *sink);
+};
+
+/* ---- The plugin ---- */
+
+/* init, fini, list, describe and diagnose run one at a time across all plugins, so that they can
+ * share a library that is not thread-safe. The others run in any number of threads at once, each
+ * on a different set; only read may overlap with another call on the same set. */
+typedef struct papi_plugin {
+    /* PAPI_PLUGIN_HEADER fills these three. */
+    unsigned abi;
+    unsigned size;
+    unsigned event_size;
+
+    /* Required. Probes the machine. If there is nothing to count, frees what it took and fails
+     * with the reason, which users see. May be called again after fini or a failure. */
+    int (*init)(const papi_host_t *host, papi_capabilities_t *capabilities);
+    /* Required. Emits every event if `parent` is NULL, and else each mask of that event under its
+     * full name, such as "EVENT:MASK". */
+    int (*list)(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
+                void *sink);
+    /* Required if there are events. Fills one sample for each of set->events, with fresh values.
+     * Called on an open set, started or stopped, from any thread and from signal handlers: it takes
+     * no lock that its own thread may hold, allocates nothing, and changes no later reading. */
+    int (*read)(papi_set_t *set, papi_sample_t *samples);
+
+    /* The rest is optional. */
+
+    /* Undoes a successful init. Every set is closed by then. The plugin is never unloaded. */
+    void (*fini)(const papi_host_t *host);
+    /* Emits the one event that `name` stands for, for plugins that take more names than they list.
+     * Every event is then described before it is opened, so list need give only names and
+     * descriptions. For a name that is not this plugin's, return PAPI_ENOEVNT without host->fail.
+     */
+    int (*describe)(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink);
+    /* Takes what counting these events needs, without starting. A failure leaves nothing taken.
+     * Descriptors are close-on-exec. */
+    int (*open)(papi_set_t *set);
+    /* A stopped set has gained events, from position `first` on. A failure leaves it as it was.
+     * Without extend, the library closes the set and opens it again. */
+    int (*extend)(papi_set_t *set, size_t first);
+    /* Gives back all that open took. Any thread may call it, on a running set too. */
+    void (*close)(papi_set_t *set);
+    /* Switch counting on and off, any number of times. They release nothing and reset nothing. */
+    int (*start)(papi_set_t *set);
+    int (*stop)(papi_set_t *set);
+    /* Sets each event, such as a power limit, to its element of `values`. */
+    int (*write)(papi_set_t *set, const long long *values);
+    /* In the handler of overflow_signal: returns the position of the event that sent `info`, a
+     * siginfo_t, or -1 if it came from none of this set's. May pause that event until rearm. */
+    int (*on_signal)(papi_set_t *set, const void *info);
+    /* In the same handler, once the user's code has returned and if the set still runs. */
+    void (*rearm)(papi_set_t *set, size_t position);
+    /* Frees a thread_slot that is not NULL, when its thread ends or before fini. */
+    void (*thread_exit)(const papi_host_t *host, void *slot);
+    /* Runs in a forked child before its inherited sets are closed: renew locks, drop connections.
+     */
+    void (*after_fork)(const papi_host_t *host);
+    /* Writes a few lines on what limits counting here, how to lift each limit and what still
+     * counts, or "" if all is well. Called after a failed init too. */
+    void (*diagnose)(const papi_host_t *host, char *text, size_t size);
+    /* The keys that the manifest's `options` may hold, ending in NULL. Any other key then disables
+     * the component, with its file and line. NULL accepts every key. */
+    const char *const *option_names;
+    /* Answer PAPI_get_dev_type_attr and PAPI_get_dev_attr; `type` is a PAPI_dev_type_id_e. The
+     * first component that has both serves those calls. */
+    int (*device_type_attribute)(int type, PAPI_dev_type_attr_e attribute, void *value);
+    int (*device_attribute)(int type, int device, PAPI_dev_attr_e attribute, void *value);
+} papi_plugin_t;
+
+#define PAPI_PLUGIN_HEADER                                                                         \
+    .abi = PAPI_PLUGIN_ABI, .size = sizeof(papi_plugin_t), .event_size = sizeof(papi_event_t)
+
+extern __attribute__((visibility("default"))) const papi_plugin_t papi_plugin;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,30 @@
+/* Arithmetic over counts, as presets, user events and metrics use it. Needs no PAPI_library_init.
+ */
+#ifndef PAPILLON_FORMULA_H
+#define PAPILLON_FORMULA_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef struct papillon_formula papillon_formula_t;
+
+/* Compiles infix text: numbers, variables, + - * /, brackets, min(a, b) and max(a, b). Variable i
+ * is called names[i], or Ni if `names` is NULL. */
+int papillon_formula_compile(const char *text, const char *const *names, size_t count,
+                             papillon_formula_t **formula);
+
+/* Returns the result for one value of each variable. Division by zero gives 0. */
+double papillon_formula_evaluate(const papillon_formula_t *formula, const double *values);
+
+void papillon_formula_free(papillon_formula_t *formula);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,50 @@
+# shellcheck shell=sh
+# For test scripts, which run in an empty folder with SOURCE, BUILD, STAGE, CC and CFLAGS set.
+# Write each test as a function, and name it with `check`.
+
+PATH=$STAGE/bin:$PATH
+tap_count=0
+
+# check FUNCTION [ARGUMENT...]: runs it under `set -e` in a fresh folder. Its output is shown only
+# if it fails. Note that `set -e` ignores `! command` and all but the end of an && list.
+check() {
+    tap_count=$((tap_count + 1))
+    mkdir "case$tap_count"
+    (
+        cd "case$tap_count" || exit
+        set -e
+        "$@"
+    ) >"case$tap_count.log" 2>&1
+    case $? in
+    0) echo "ok $tap_count - $*" ;;
+    77) echo "ok $tap_count - $* # SKIP $(tail -n 1 "case$tap_count.log")" ;;
+    *) echo "not ok $tap_count - $*" && sed 's/^/# /' "case$tap_count.log" ;;
+    esac
+}
+
+skip() { echo "$*" && exit 77; }
+fail() { echo "$*" && exit 1; }
+
+# run STATUS COMMAND...: expects that exit status, and leaves the output in the files out and err.
+run() {
+    tap_wanted=$1 tap_status=0
+    shift
+    "$@" >out 2>err || tap_status=$?
+    [ "$tap_status" = "$tap_wanted" ] || fail "$*: status $tap_status, not $tap_wanted: $(cat out err)"
+}
+
+# has FILE REGEX, lacks FILE REGEX
+has() { grep -qE -- "$2" "$1" || fail "$1 lacks /$2/: $(head -n 60 "$1")"; }
+lacks() { if grep -E -- "$2" "$1"; then fail "$1 has /$2/"; fi; }
+
+# equal ACTUAL EXPECTED, between ACTUAL LOWEST HIGHEST
+equal() { [ "$1" = "$2" ] || fail "got '$1', expected '$2'"; }
+between() { if ! [ "$1" -ge "$2" ] || ! [ "$1" -le "$3" ]; then fail "$1 is not in $2..$3"; fi; }
+
+# in_private_mounts COMMAND...: runs it where it may mount fixtures over /sys and /proc.
+in_private_mounts() {
+    if [ "$(id -u)" = 0 ]; then unshare --mount "$@"; else unshare --mount --map-root-user "$@"; fi
+}
+need_private_mounts() { in_private_mounts true 2>/dev/null || skip "no mount namespaces here"; }
+need_root() { [ "$(id -u)" = 0 ] || skip "needs root"; }
+need_command() { command -v "$1" >/dev/null || skip "$1 is not installed"; }
