@@ -34,7 +34,7 @@ obj/%.o: $(srcdir)/%.c Makefile
 	$(call say,CC) $(CC) $(call source_flags,$*.c) $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS) \
 	    -MMD -MP -c $< -o $@
 
--include $(shell find obj -name '*.d' 2>/dev/null)
+-include $(shell find obj -path obj/guest -prune -o -name '*.d' -print 2>/dev/null)
 
 LIBPAPI := $(LIB)/libpapi.so.7.2
 LINK = $(CC) $(CFLAGS) -pthread -o $@ $(filter %.o,$^) $(filter %.a %.so %.so.7.2,$^)
