@@ -1,0 +1,47 @@
+/* The small text files of /sys and /proc. */
+#ifndef PLUGINS_PERF_FILES_H
+#define PLUGINS_PERF_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Reads the file at a printf-style path, without its closing white space. Returns false and sets
+ * errno if it cannot, or if the text does not fit. */
+bool perf_read_text(char *text, size_t size, const char *path, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Returns the number in /proc/sys/kernel/NAME, or `fallback`. */
+long perf_sysctl(const char *name, long fallback);
+
+/* Parses all of `text` as a decimal or 0x number without a sign. */
+bool perf_parse_number(const char *text, uint64_t *number);
+
+/* Removes the white space at both ends, in place. */
+char *perf_trim(char *text);
+
+/* A result other than 0 ends the visit, which then returns it. */
+typedef int perf_name_fn(const char *name, void *context);
+
+/* Visits a folder's entries in natural order. A folder that cannot be entered has none, and any
+ * other trouble is a recorded failure. */
+int perf_visit_folder(const char *folder, perf_name_fn *visit, void *context);
+
+/* Finds the entry of `folder` that is `name` in any letter case. Returns PAPI_OK, PAPI_ENOEVNT in
+ * silence, or a recorded failure. */
+enum { PERF_NAME_SIZE = 256 };
+int perf_find_entry(const char *folder, const char *name, char found[PERF_NAME_SIZE]);
+
+enum { PERF_MAX_CPUS = 8192 };
+typedef struct {
+    uint64_t bits[PERF_MAX_CPUS / 64];
+} perf_cpus_t;
+
+/* Parses a list such as "0-3,8". */
+bool perf_cpus_parse(const char *text, perf_cpus_t *cpus);
+bool perf_cpus_online(perf_cpus_t *cpus);
+bool perf_cpus_has(const perf_cpus_t *cpus, int cpu);
+/* Returns the lowest CPU above `after`, or -1. Begin with -1. */
+int perf_cpus_next(const perf_cpus_t *cpus, int after);
+
+#endif

@@ -1,0 +1,3 @@
+#include "perf/host.h"
+
+const papi_host_t *perf_host;

@@ -1,0 +1,21 @@
+/* How this library reports failures. Each plugin that links it has a copy of its own. */
+#ifndef PLUGINS_PERF_HOST_H
+#define PLUGINS_PERF_HOST_H
+
+#include <papi_plugin.h>
+
+/* Set it first of all in init and diagnose. */
+extern const papi_host_t *perf_host;
+
+/* Shows the compiler and the analyser that a failure is never PAPI_OK. */
+static inline int perf_failed(int code) {
+    if (code >= 0) __builtin_unreachable();
+    return code;
+}
+
+#define perf_fail(...) perf_failed(perf_host->fail(__VA_ARGS__))
+#define perf_fail_no_memory() perf_fail(PAPI_ENOMEM, "out of memory")
+
+#define PERF_LENGTH(array) (sizeof(array) / sizeof *(array))
+
+#endif

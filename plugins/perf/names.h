@@ -1,0 +1,28 @@
+/* Event names in perf's spelling. libpfm4's are in pfm.h. */
+#ifndef PLUGINS_PERF_NAMES_H
+#define PLUGINS_PERF_NAMES_H
+
+#include "perf/code.h"
+#include "perf/files.h"
+
+enum { PERF_MAX_NAME = 1024 };
+
+/* Parses `page-faults`, `r00c0`, `pmu/terms/`, `mem:ADDRESS` or `subsystem:tracepoint`, with any
+ * modifiers. Returns PAPI_ENOEVNT, in silence if the name has none of these forms, as for a PMU
+ * that is absent or an uncore. `*description` becomes a constant text. */
+int perf_name_parse(const char *name, perf_code_t *code, const char **description);
+
+/* The parts of "pmu/terms/modifiers". */
+typedef struct {
+    char text[PERF_MAX_NAME];
+    const char *pmu, *terms, *modifiers;
+} perf_pmu_name_t;
+
+/* Returns false for a name of another form. */
+bool perf_name_split(const char *name, perf_pmu_name_t *parts);
+
+/* Applies modifiers such as "", "uk", ":u=1:k=0" or ":cpu=3". A bad one is a recorded
+ * PAPI_ENOEVNT. */
+int perf_modifiers_apply(const char *modifiers, perf_code_t *code);
+
+#endif
