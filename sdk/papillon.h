@@ -9,5 +9,6 @@
 #include "papillon/definitions.h"
 #include "papillon/errors.h"
 #include "papillon/formula.h"
+#include "papillon/metrics.h"
 
 #endif
