@@ -7,4 +7,7 @@
  * files, and later ones are safe in a signal handler. */
 int64_t machine_max_hertz(void);
 
+/* Its lowest clock rate, or the highest if the kernel tells of no range. Reads files. */
+int64_t machine_min_hertz(void);
+
 #endif

@@ -1,0 +1,24 @@
+/* The machine as hwloc and the CPU describe it. This folder is not part of libpapi: it is linked
+ * into lib/papi/private/topology.so and into the plugin that answers device queries. */
+#ifndef CORE_TOPOLOGY_TOPOLOGY_H
+#define CORE_TOPOLOGY_TOPOLOGY_H
+
+#include <papi.h>
+
+/* Nodes and hardware threads, by the kernel's numbers. Linux allows no more than this. */
+enum { TOPOLOGY_MAX_NODES = 1024, TOPOLOGY_MAX_THREADS = 8192 };
+
+struct numa_layout {
+    unsigned node_limit, thread_limit; /* one more than the highest number of each */
+    unsigned megabytes[TOPOLOGY_MAX_NODES];
+    unsigned threads[TOPOLOGY_MAX_NODES];
+    short node_of_thread[TOPOLOGY_MAX_THREADS]; /* -1 for one that is offline */
+};
+
+/* Fills all of `info` but the clock rates, and `numa` unless that is NULL. A failure is what `fail`
+ * returned. */
+__attribute__((visibility("default"))) int
+topology_describe(PAPI_hw_info_t *info, struct numa_layout *numa,
+                  int (*fail)(int code, const char *format, ...));
+
+#endif

@@ -1,0 +1,4 @@
+TOPOLOGY_SOURCES := $(call find,core/topology,*.c)
+
+STAGED += $(LIB)/papi/private/topology.so
+$(eval $(call shared_object,$(LIB)/papi/private/topology.so,$(TOPOLOGY_SOURCES),-lhwloc))
