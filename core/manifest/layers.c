@@ -1,0 +1,142 @@
+/* Which files and variables make up the manifest, and in what order. */
+#include "manifest/model.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <papillon.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#define PATH_VARIABLE "PAPI_MANIFEST_PATH"
+#define DISABLE_VARIABLE "PAPI_DISABLE_COMPONENTS"
+
+static int unreadable(const struct manifest *manifest, const char *path) {
+    if (errno == ENOMEM) return fail_no_memory();
+    return failure(PAPI_ESYS, "%scannot read the manifest %s: %m",
+                   manifest->in_user_layers ? PATH_VARIABLE ": " : "", path);
+}
+
+static int merge_open_file(struct manifest *manifest, const char *path, int file) {
+    struct stat facts;
+    if (fstat(file, &facts) != 0) return unreadable(manifest, path);
+    if (S_ISCHR(facts.st_mode) && facts.st_rdev == makedev(1, 3)) return PAPI_OK; /* /dev/null */
+    if (!S_ISREG(facts.st_mode))
+        return failure(PAPI_EINVAL, "%s: a manifest must be a regular file", path);
+    if (facts.st_size > MANIFEST_MAX_BYTES)
+        return failure(PAPI_EINVAL, "%s: a manifest may have %d KiB at most", path,
+                       MANIFEST_MAX_BYTES / 1024);
+
+    size_t size = (size_t)facts.st_size, filled = 0;
+    char *text = malloc(size + 1);
+    if (!text) return fail_no_memory();
+    ssize_t got = 0;
+    while (filled < size &&
+           (got = TEMP_FAILURE_RETRY(read(file, text + filled, size - filled))) > 0)
+        filled += (size_t)got;
+    int status =
+        got < 0 ? unreadable(manifest, path) : manifest_merge(manifest, path, text, filled);
+    free(text);
+    return status;
+}
+
+/* `path` lies in the arena, or is NULL because memory is out. */
+static int merge_file(struct manifest *manifest, const char *path) {
+    if (!path) return fail_no_memory();
+    if (++manifest->file_count > MANIFEST_MAX_FILES)
+        return failure(PAPI_EINVAL, "%s: there may be %d manifest files at most", path,
+                       MANIFEST_MAX_FILES);
+    /* O_NONBLOCK, or opening a named pipe would wait for a writer. */
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (file < 0) return unreadable(manifest, path);
+    int status = merge_open_file(manifest, path, file);
+    close(file);
+    return status;
+}
+
+/* Also takes near misses such as ".ymal", which are refused rather than passed over. */
+static int looks_like_yaml(const struct dirent *file) {
+    const char *dot = strrchr(file->d_name, '.');
+    if (!dot || file->d_name[0] == '.' || (dot[1] != 'y' && dot[1] != 'Y')) return false;
+    size_t letters = strspn(dot + 1, "yamlYAML");
+    return letters >= 2 && !dot[1 + letters];
+}
+
+/* Not alphasort, whose order depends on the program's locale. */
+static int by_name(const struct dirent **one, const struct dirent **other) {
+    return strcmp((*one)->d_name, (*other)->d_name);
+}
+
+static int merge_fragment(struct manifest *manifest, const char *folder, const char *name) {
+    static const char *const endings[] = {".yaml", ".yml", NULL};
+    if (word_position(strrchr(name, '.'), endings) < 0)
+        return failure(PAPI_EINVAL, "%s/%s: did you mean `.yaml`? Rename or remove this file",
+                       folder, name);
+    return merge_file(manifest, arena_format(&manifest->arena, "%s/%s", folder, name));
+}
+
+static int merge_folder(struct manifest *manifest, const char *path) {
+    if (!path) return fail_no_memory();
+    struct dirent **files;
+    int count = scandir(path, &files, looks_like_yaml, by_name), status = PAPI_OK;
+    if (count < 0 && errno == ENOENT && !manifest->in_user_layers) return PAPI_OK;
+    if (count < 0 && errno == ENOTDIR) return merge_file(manifest, path);
+    if (count < 0) return unreadable(manifest, path);
+    for (int i = 0; i < count; i++) {
+        if (status == PAPI_OK) status = merge_fragment(manifest, path, files[i]->d_name);
+        free(files[i]);
+    }
+    free(files);
+    return status;
+}
+
+/* The path is made absolute, since the program may change folder before a plugin is loaded. */
+static int merge_named(struct manifest *manifest, const char *name, size_t length) {
+    static const char blanks[] = " \t\r\n";
+    for (; length > 0 && strchr(blanks, *name); length--) name++;
+    while (length > 0 && strchr(blanks, name[length - 1])) length--;
+    while (length > 1 && name[length - 1] == '/') length--;
+    if (length == 0) return PAPI_OK;
+    char here[PATH_MAX] = "";
+    if (*name != '/' && !getcwd(here, sizeof here)) return unreadable(manifest, ".");
+    if (length == 1 && *name == '.') length = 0;
+    return merge_folder(manifest, arena_format(&manifest->arena, "%s%s%.*s", here,
+                                               *here && length ? "/" : "", (int)length, name));
+}
+
+static int merge_layers(struct manifest *manifest) {
+    const char *etc = papillon_config_folder();
+    int status = merge_file(manifest, arena_format(&manifest->arena, "%s/manifest.yaml", etc));
+    if (status == PAPI_OK)
+        status = merge_folder(manifest, arena_format(&manifest->arena, "%s/manifest.d", etc));
+
+    manifest->in_user_layers = true;
+    for (const char *rest = secure_getenv(PATH_VARIABLE); status == PAPI_OK && rest && *rest;) {
+        size_t length = strcspn(rest, ":");
+        status = merge_named(manifest, rest, length);
+        rest += length + (rest[length] == ':');
+    }
+    const char *disabled = secure_getenv(DISABLE_VARIABLE);
+    if (status == PAPI_OK && disabled)
+        status = manifest_disable(manifest, DISABLE_VARIABLE, disabled);
+    return status == PAPI_OK ? manifest_finish(manifest) : status;
+}
+
+int manifest_load(struct manifest **manifest) {
+    *manifest = calloc(1, sizeof **manifest);
+    if (!*manifest) return fail_no_memory();
+    int status = merge_layers(*manifest);
+    if (status == PAPI_OK) return PAPI_OK;
+    manifest_free(*manifest);
+    *manifest = NULL;
+    return status;
+}
+
+void manifest_free(struct manifest *manifest) {
+    if (manifest) arena_free(manifest->arena);
+    free(manifest);
+}

@@ -1,0 +1,116 @@
+/* The `options` of a component. */
+#include "manifest/model.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A single value is a list of one. */
+static const struct node *item_at(const struct node *value, size_t index) {
+    if (value->kind == NODE_TEXT) return index == 0 ? value : NULL;
+    const struct node *item = value->first;
+    for (; item && index > 0; index--) item = item->next;
+    return item;
+}
+
+static bool same_value(const struct node *one, const struct node *other) {
+    if (one->kind != other->kind || strcmp(one->text, other->text) != 0) return false;
+    for (one = one->first, other = other->first; one && other; one = one->next, other = other->next)
+        if (strcmp(one->text, other->text) != 0) return false;
+    return !one && !other;
+}
+
+static int check_option(const struct node *options, const struct node *key) {
+    static const char *const switches[] = {"enabled", "locked", NULL};
+    if (!*key->text) return fail_at(key, "an option needs a name");
+    if (word_position(key->text, switches) >= 0)
+        return fail_at(key, "`%s` is under `options`; indent it as far as `name`", key->text);
+    FOR_EACH_KEY (earlier, options) {
+        if (earlier == key) break;
+        if (same_word(earlier->text, key->text)) return fail_duplicate(key, "option", earlier);
+    }
+    const struct node *value = key->next, *wrong = value->kind == NODE_MAPPING ? value : NULL;
+    int count = 0;
+    for (const struct node *item = value->first; item && !wrong; item = item->next)
+        if (item->kind != NODE_TEXT || ++count > MANIFEST_MAX_ITEMS) wrong = item;
+    if (!wrong) return PAPI_OK;
+    return fail_at(wrong, "`%.80s` must be a single value or a list of up to %d single values",
+                   key->text, MANIFEST_MAX_ITEMS);
+}
+
+static int merge_option(struct arena **arena, struct manifest_entry *entry, const struct node *key,
+                        const struct node *lock) {
+    struct manifest_option **link = &entry->options;
+    int position = 0;
+    for (; *link && !same_word((*link)->key->text, key->text); link = &(*link)->next) position++;
+    if (lock && *link && same_value((*link)->key->next, key->next)) return PAPI_OK;
+    if (lock) return fail_locked(key, key->text, lock);
+    if (position == MANIFEST_MAX_OPTIONS)
+        return fail_at(key, "a component may have %d options at most", MANIFEST_MAX_OPTIONS);
+    if (!*link) *link = arena_take(arena, sizeof **link);
+    if (!*link) return fail_no_memory();
+    (*link)->key = key;
+    return PAPI_OK;
+}
+
+int entry_merge_options(struct arena **arena, struct manifest_entry *entry,
+                        const struct node *options, const struct node *lock) {
+    int status = node_require(options, "options", NODE_MAPPING);
+    if (status != PAPI_OK) return status;
+    FOR_EACH_KEY (key, options) {
+        status = check_option(options, key);
+        if (status == PAPI_OK) status = merge_option(arena, entry, key, lock);
+        if (status != PAPI_OK) break;
+    }
+    return status;
+}
+
+/* An option that is left empty counts as absent, so a later layer can take one back. */
+static const struct node *value_of(const struct manifest_entry *entry, const char *key) {
+    for (const struct manifest_option *option = entry->options; option; option = option->next)
+        if (same_word(option->key->text, key) && option->key->next->kind != NODE_EMPTY)
+            return option->key->next;
+    return NULL;
+}
+
+const char *entry_option(const struct manifest_entry *entry, const char *key, size_t index) {
+    const struct node *value = value_of(entry, key), *item = value ? item_at(value, index) : NULL;
+    return item ? item->text : NULL;
+}
+
+int entry_option_flag(const struct manifest_entry *entry, const char *key, int *value) {
+    const struct node *node = value_of(entry, key);
+    if (!node) return PAPI_OK;
+    bool flag = false;
+    int status = node_flag(node, key, &flag);
+    if (status == PAPI_OK) *value = flag;
+    return status;
+}
+
+int entry_option_number(const struct manifest_entry *entry, const char *key, double lowest,
+                        double highest, double *value) {
+    const struct node *node = value_of(entry, key);
+    if (!node) return PAPI_OK;
+    int status = node_require(node, key, NODE_TEXT);
+    if (status != PAPI_OK) return status;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!plain) return fail_no_memory();
+    locale_t programs = uselocale(plain);
+    char *end;
+    double number = strtod(node->text, &end);
+    if (end != node->text && !*end && number >= lowest && number <= highest)
+        *value = number;
+    else
+        status = fail_at(node, "`%s` must be a number from %.15g to %.15g, not `%.80s`", key,
+                         lowest, highest, node->text);
+    uselocale(programs);
+    freelocale(plain);
+    return status;
+}
+
+int entry_check_options(const struct manifest_entry *entry, const char *const *known) {
+    for (const struct manifest_option *option = entry->options; option; option = option->next)
+        if (known && word_position(option->key->text, known) < 0)
+            return fail_unknown(option->key, "option", known);
+    return PAPI_OK;
+}
