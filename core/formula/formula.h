@@ -22,6 +22,8 @@ int64_t number_to_integer(struct number number);
 
 /* Compiles postfix text over N0 to N(count - 1), such as "N0|N1|+|"; `#` is the CPU's frequency. */
 int formula_compile_postfix(const char *text, size_t count, papillon_formula_t **formula);
+/* As papillon_formula_compile without names, but `#` is allowed. */
+int formula_compile_infix(const char *text, size_t count, papillon_formula_t **formula);
 
 /* Returns the postfix text of any formula. It lasts as long as the formula. */
 const char *formula_postfix(const papillon_formula_t *formula);

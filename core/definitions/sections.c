@@ -1,0 +1,156 @@
+#include "definitions/sections.h"
+
+#include "base/ascii.h"
+#include "base/error.h"
+#include "definitions/definition.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FIRST_BUFFER = 1 << 13, LARGEST_FILE = 1 << 24, LONGEST_LINE = 1 << 16 };
+#define NO_MATCH SIZE_MAX
+
+static int fail_to_read(const char *path) {
+    return failure(PAPI_ESYS, "cannot read the event file %s: %s", path, strerror(errno));
+}
+
+/* Reads until the end, since a pipe has no size. */
+static int read_text(int descriptor, const char *path, char **text) {
+    for (size_t used = 0, size = 0;;) {
+        if (used > LARGEST_FILE) return failure(PAPI_EINVAL, "%s is larger than 16 MiB", path);
+        if (used == size) {
+            size = size ? 2 * size : FIRST_BUFFER;
+            char *larger = realloc(*text, size + 1);
+            if (!larger) return fail_no_memory();
+            *text = larger;
+        }
+        ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, *text + used, size - used));
+        if (got < 0) return fail_to_read(path);
+        if (memchr(*text + used, '\0', (size_t)got))
+            return failure(PAPI_EINVAL, "%s is binary or UTF-16; save it as UTF-8 text", path);
+        used += (size_t)got;
+        (*text)[used] = '\0';
+        if (got == 0) return PAPI_OK;
+    }
+}
+
+static int fail_at(const struct sections *sections, int line, int code) {
+    return failure(code, "%s:%d: %s", sections->path, line, papillon_error_detail());
+}
+
+struct scan {
+    const char *const *cpu_names;
+    size_t rank; /* of the section at hand, or NO_MATCH */
+    bool follows_cpu_line;
+    int line;
+};
+
+/* Most patterns are plain names, and fnmatch is slow in a multibyte locale. */
+static bool matches(const char *pattern, const char *name) {
+    return strpbrk(pattern, "*?[") ? fnmatch(pattern, name, FNM_CASEFOLD) == 0
+                                   : ascii_equal(pattern, name);
+}
+
+static int scan_cpu_line(struct sections *sections, struct scan *scan, struct fields *fields) {
+    if (!scan->follows_cpu_line && scan->cpu_names) scan->rank = NO_MATCH;
+    scan->follows_cpu_line = true;
+    bool has_name = false;
+    while (*fields->rest) {
+        char *pattern;
+        int status = fields_next(fields, FIELD_PLAIN, &pattern);
+        if (status != PAPI_OK) return status;
+        if (!*pattern) continue;
+        if (strchr(pattern, '#')) return failure(PAPI_EINVAL, "a comment needs a line of its own");
+        has_name = true;
+        for (size_t i = 0; scan->cpu_names && i < scan->rank && scan->cpu_names[i]; i++)
+            if (matches(pattern, scan->cpu_names[i])) scan->rank = i;
+    }
+    sections->names_the_cpu |= scan->rank != NO_MATCH;
+    return has_name ? PAPI_OK : failure(PAPI_EINVAL, "the CPU's name is missing");
+}
+
+static int keep_line(struct sections *sections, struct chosen_line line) {
+    if (sections->count == sections->capacity) {
+        size_t capacity = sections->capacity ? 2 * sections->capacity : 64;
+        struct chosen_line *larger = realloc(sections->lines, capacity * sizeof line);
+        if (!larger) return fail_no_memory();
+        sections->lines = larger;
+        sections->capacity = capacity;
+    }
+    sections->lines[sections->count++] = line;
+    return PAPI_OK;
+}
+
+/* The keyword is checked in every section, or a misspelt CPU line would hide its definitions. */
+static int scan_line(struct sections *sections, struct scan *scan, char *line) {
+    line += ascii_prefix(line, "\xef\xbb\xbf");
+    char first = line[strspn(line, " \t\",;")], *keyword;
+    if (!first || first == '#') return PAPI_OK;
+    struct fields fields = {line, 0};
+    int status = fields_next(&fields, FIELD_PLAIN, &keyword);
+    if (status != PAPI_OK) return status;
+    if (ascii_equal(keyword, "CPU")) return scan_cpu_line(sections, scan, &fields);
+    bool is_preset = ascii_equal(keyword, "PRESET");
+    if (!is_preset && !ascii_equal(keyword, "EVENT"))
+        return failure(PAPI_EINVAL,
+                       "a line begins with \"CPU,\", \"PRESET,\", \"EVENT,\" or #, not \"%.60s\"",
+                       keyword);
+    scan->follows_cpu_line = false;
+    if (scan->rank == NO_MATCH) return PAPI_OK;
+    return keep_line(sections, (struct chosen_line){fields, is_preset, scan->line, scan->rank});
+}
+
+int sections_load(struct sections *sections, const char *path, const char *const *cpu_names) {
+    sections->path = strdup(path);
+    if (!sections->path) return fail_no_memory();
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail_to_read(path);
+    int status = read_text(descriptor, path, &sections->text);
+    close(descriptor);
+    if (status != PAPI_OK) return status;
+
+    struct scan scan = {.cpu_names = cpu_names};
+    for (char *line = sections->text, *next; *line; line = next) {
+        size_t length = strcspn(line, "\r\n");
+        next = line + length + (line[length] != '\0');
+        if (line[length] == '\r' && *next == '\n') next++;
+        line[length] = '\0';
+        scan.line++;
+        status = length > LONGEST_LINE ? failure(PAPI_EINVAL, "the line is longer than 64 KiB")
+                                       : scan_line(sections, &scan, line);
+        if (status != PAPI_OK) return fail_at(sections, scan.line, status);
+    }
+    if (sections->count == 0) { /* most files of a folder: let the next one reuse the memory */
+        free(sections->text);
+        sections->text = NULL;
+    }
+    return PAPI_OK;
+}
+
+int sections_visit(struct sections *sections, size_t rank, papillon_definition_fn *visit,
+                   void *context) {
+    int status = PAPI_OK;
+    for (size_t i = 0; i < sections->count && status == PAPI_OK; i++) {
+        struct chosen_line *line = &sections->lines[i];
+        if (rank != ANY_RANK && line->rank != rank) continue;
+        struct definition definition = {.public = {.is_preset = line->is_preset,
+                                                   .file = sections->path,
+                                                   .line = line->number,
+                                                   .rank = line->rank}};
+        status = definition_parse(&line->fields, &definition);
+        status = status == PAPI_OK ? visit(&definition.public, context)
+                                   : fail_at(sections, line->number, status);
+        papillon_formula_free(definition.formula);
+    }
+    return status;
+}
+
+void sections_free(struct sections *sections) {
+    free(sections->path);
+    free(sections->text);
+    free(sections->lines);
+}

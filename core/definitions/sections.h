@@ -1,0 +1,37 @@
+/* An event file in memory, with the lines that apply to a CPU picked out but not yet parsed. */
+#ifndef CORE_DEFINITIONS_SECTIONS_H
+#define CORE_DEFINITIONS_SECTIONS_H
+
+#include "definitions/fields.h"
+
+#include <papillon.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define ANY_RANK SIZE_MAX
+
+struct chosen_line {
+    struct fields fields; /* those after the keyword */
+    bool is_preset;
+    int number;
+    size_t rank;
+};
+
+struct sections {
+    char *path, *text;
+    struct chosen_line *lines;
+    size_t count, capacity;
+    bool names_the_cpu; /* some CPU line matched */
+};
+
+/* Fills zeroed `sections`, which must be freed even after a failure. If `cpu_names` is NULL, every
+ * section applies, with rank 0. */
+int sections_load(struct sections *sections, const char *path, const char *const *cpu_names);
+
+/* Parses and visits the lines of one rank, or of ANY_RANK. A line can be visited only once. */
+int sections_visit(struct sections *sections, size_t rank, papillon_definition_fn *visit,
+                   void *context);
+
+void sections_free(struct sections *sections);
+
+#endif
