@@ -1,0 +1,25 @@
+#include "diagnosis.h"
+
+#include "text.h"
+#include "tool.h"
+
+enum { DIAGNOSIS_SIZE = 4096 };
+
+const char *diagnosis_of(int component) {
+    static char text[DIAGNOSIS_SIZE];
+    return papillon_diagnose(component, text, sizeof text) == PAPI_OK ? text : "";
+}
+
+bool print_diagnosis(FILE *stream, int component) {
+    const char *text = diagnosis_of(component);
+    if (!*text) return false;
+    fflush(stdout);
+    fprintf(stream, "\nWhat limits %s here:\n", papillon_component_name(component));
+    /* Lines stay whole, so that a command in one can be pasted. */
+    while (*text) {
+        const char *line = text;
+        int length = next_line(&text, DIAGNOSIS_SIZE);
+        fprintf(stream, "  %.*s\n", length, line);
+    }
+    return true;
+}
