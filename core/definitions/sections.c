@@ -55,6 +55,12 @@ static bool matches(const char *pattern, const char *name) {
                                    : ascii_equal(pattern, name);
 }
 
+static size_t rank_of(const char *pattern, const char *const *cpu_names) {
+    for (size_t i = 0; cpu_names && cpu_names[i]; i++)
+        if (matches(pattern, cpu_names[i])) return i;
+    return NO_MATCH;
+}
+
 static int scan_cpu_line(struct sections *sections, struct scan *scan, struct fields *fields) {
     if (!scan->follows_cpu_line && scan->cpu_names) scan->rank = NO_MATCH;
     scan->follows_cpu_line = true;
@@ -66,8 +72,8 @@ static int scan_cpu_line(struct sections *sections, struct scan *scan, struct fi
         if (!*pattern) continue;
         if (strchr(pattern, '#')) return failure(PAPI_EINVAL, "a comment needs a line of its own");
         has_name = true;
-        for (size_t i = 0; scan->cpu_names && i < scan->rank && scan->cpu_names[i]; i++)
-            if (matches(pattern, scan->cpu_names[i])) scan->rank = i;
+        size_t rank = rank_of(pattern, scan->cpu_names);
+        if (rank < scan->rank) scan->rank = rank;
     }
     sections->names_the_cpu |= scan->rank != NO_MATCH;
     return has_name ? PAPI_OK : failure(PAPI_EINVAL, "the CPU's name is missing");
@@ -85,20 +91,30 @@ static int keep_line(struct sections *sections, struct chosen_line line) {
     return PAPI_OK;
 }
 
+/* PAPI's own table opens a GPU's section with a line "COMPONENT,ARCHITECTURE". If the second field
+ * names this CPU, the first is taken for a misspelling instead. */
+static bool opens_other_section(const struct scan *scan, struct fields *fields) {
+    char *name;
+    if (fields_next(fields, FIELD_PLAIN, &name) != PAPI_OK || !*name || *fields->rest) return false;
+    return scan->cpu_names && rank_of(name, scan->cpu_names) == NO_MATCH;
+}
+
 /* The keyword is checked in every section, or a misspelt CPU line would hide its definitions. */
 static int scan_line(struct sections *sections, struct scan *scan, char *line) {
     line += ascii_prefix(line, "\xef\xbb\xbf");
     char first = line[strspn(line, " \t\",;")], *keyword;
-    if (!first || first == '#') return PAPI_OK;
+    if (!first || first == '#' || ascii_prefix(line, "sep=")) return PAPI_OK;
     struct fields fields = {line, 0};
     int status = fields_next(&fields, FIELD_PLAIN, &keyword);
     if (status != PAPI_OK) return status;
     if (ascii_equal(keyword, "CPU")) return scan_cpu_line(sections, scan, &fields);
     bool is_preset = ascii_equal(keyword, "PRESET");
-    if (!is_preset && !ascii_equal(keyword, "EVENT"))
-        return failure(PAPI_EINVAL,
-                       "a line begins with \"CPU,\", \"PRESET,\", \"EVENT,\" or #, not \"%.60s\"",
-                       keyword);
+    if (!is_preset && !ascii_equal(keyword, "EVENT")) {
+        if (!opens_other_section(scan, &fields))
+            return failure(PAPI_EINVAL, "a line begins with CPU, PRESET, EVENT or #, not \"%.60s\"",
+                           keyword);
+        scan->rank = NO_MATCH;
+    }
     scan->follows_cpu_line = false;
     if (scan->rank == NO_MATCH) return PAPI_OK;
     return keep_line(sections, (struct chosen_line){fields, is_preset, scan->line, scan->rank});

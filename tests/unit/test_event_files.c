@@ -68,7 +68,7 @@ TEST(files_as_people_save_them_mean_the_same) {
         "\xef\xbb\xbf# it's \"x\r\nCPU,skx\r\n\r\nEVENT,X,DERIVED_ADD,a,p/b,c/\r\n",
         "CPU,skx\rEVENT,X,DERIVED_ADD,a,p/b,c/\r",
         "  cpu , SKX \n\t event ,\tX , derived_add , a\xc2\xa0, p/b,c/ \n",
-        "CPU;skx;;;\n;;;;\nEVENT;X;DERIVED_ADD;a;p/b,c/;;\n",
+        "sep=;\nCPU;skx;;;\n;;;;\nEVENT;X;DERIVED_ADD;a;p/b,c/;;\n",
         "CPU\tskx\t\nEVENT\tX\tDERIVED_ADD\ta\tp/b,c/\n",
         "\"# a, b\"\n\"CPU\",\"skx\",\"\"\n\"EVENT\",\"X\",\"DERIVED_ADD\",\"a\",\"p/b,c/\"\n"};
     for (size_t i = 0; i < COUNT(forms); i++)
@@ -83,6 +83,8 @@ TEST(cpu_lines_choose_sections) {
                        "A") "CPU,sk\n" EVENT("B") "EVENT,not parsed\nCPU,icx,skx\n" EVENT("C"),
                    note_place));
     assert_string_equal(seen, "ALL@1/0 A@6/1 C@11/0 ");
+    assert_ok(visit_text("CPU,skx\n" EVENT("A") "gpu,model\n" EVENT("B"), note_place));
+    assert_string_equal(seen, "A@2/0 ");
 }
 
 TEST(a_folder_is_visited_by_rank_then_name) {
