@@ -10,6 +10,11 @@ const char *diagnosis_of(int component) {
     return papillon_diagnose(component, text, sizeof text) == PAPI_OK ? text : "";
 }
 
+bool little_can_be_counted(void) {
+    const PAPI_component_info_t *cpu = PAPI_get_component_info(CPU_COMPONENT);
+    return !cpu || cpu->disabled || cpu->num_cntrs <= 0;
+}
+
 bool print_diagnosis(FILE *stream, int component) {
     const char *text = diagnosis_of(component);
     if (!*text) return false;

@@ -26,8 +26,9 @@ bool walk_on(event_walk_t *walk) {
     int result = walk->component < 0
                      ? PAPI_enum_event(&walk->code, walk->step)
                      : PAPI_enum_cmp_event(&walk->code, walk->step, walk->component);
-    if (result == PAPI_ENOEVNT) return false;
-    tool_check(result, "cannot list events");
+    if (result < 0 && result != PAPI_ENOEVNT)
+        tool_fail_later("cannot list events: %s", tool_reason(result));
+    if (result < 0) return false;
     tool_check(PAPI_get_event_info(walk->code, &walk->info), "cannot describe an event");
     walk->step = walk->later_step;
     return true;

@@ -1,4 +1,4 @@
-/* Walking over events. A failure other than the end of the list fails the tool. */
+/* Walking over events. A walk that fails ends early, with tool_fail_later. */
 #ifndef TOOLS_COMMON_EVENTS_H
 #define TOOLS_COMMON_EVENTS_H
 

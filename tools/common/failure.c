@@ -9,19 +9,20 @@
 
 static const char *tool_name = "papi";
 static int failure_status = EXIT_FAILURE;
+static bool has_failed;
 
-static void check_output(void) {
+static void settle_status(void) {
     errno = 0;
-    if (fflush(stdout) == 0 && !ferror(stdout)) return;
-    fprintf(stderr, "%s: cannot write to standard output%s%s\n", tool_name, errno ? ": " : "",
-            errno ? strerror(errno) : "");
-    _exit(failure_status);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        tool_fail_later("cannot write to standard output%s%s", errno ? ": " : "",
+                        errno ? strerror(errno) : "");
+    if (has_failed) _exit(failure_status);
 }
 
 void failure_begin(const tool_t *tool) {
     tool_name = tool->name;
     if (tool->failure_status) failure_status = tool->failure_status;
-    atexit(check_output);
+    atexit(settle_status);
 }
 
 static void say(const char *format, va_list arguments, const char *reason) {
@@ -40,6 +41,11 @@ static void say(const char *format, va_list arguments, const char *reason) {
     } while (0)
 
 void tool_warn(const char *format, ...) { SAY(format, NULL); }
+
+void tool_fail_later(const char *format, ...) {
+    SAY(format, NULL);
+    has_failed = true;
+}
 
 void tool_fail(const char *format, ...) {
     SAY(format, NULL);

@@ -2,9 +2,10 @@
  *
  *     static struct { bool json; long long count; } chosen = {.count = 10};
  *     static const option_t options[] = {
- *         {'n', "count", "N", "Repeat N times.", .number = &chosen.count, .lowest = 1, .highest =
- * 99}, JSON_OPTION(&chosen.json), {0}}; static const tool_t tool = {"papi_x", "do something",
- * .description = "...", .options = options};
+ *         {'n', "count", "N", "Repeat N times.", .number = &chosen.count, .highest = 99},
+ *         JSON_OPTION(&chosen.json),
+ *         {0}};
+ *     static const tool_t tool = {"papi_x", "do it", .description = "...", .options = options};
  *
  *     int main(int argc, char **argv) {
  *         char **operands = tool_begin(&tool, argc, argv);
@@ -83,6 +84,8 @@ void tool_start_library(void);
 void tool_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void tool_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void tool_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Warns and goes on, but the exit status will be that of a failure. */
+void tool_fail_later(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Returns `result` of a library call unless it is negative, and else fails with
  * "NAME: message: reason". No other argument may call the library. */
