@@ -18,9 +18,9 @@ struct node {
 };
 
 #define FOR_EACH_ITEM(item, list)                                                                  \
-    for (const struct node *item = (list)->first; (item); (item) = (item)->next)
+    for (const struct node *(item) = (list)->first; (item); (item) = (item)->next)
 #define FOR_EACH_KEY(key, mapping)                                                                 \
-    for (const struct node *key = (mapping)->first; (key); (key) = (key)->next->next)
+    for (const struct node *(key) = (mapping)->first; (key); (key) = (key)->next->next)
 
 /* Fails with a message that begins with the node's place. */
 void node_record_error(const struct node *node, const char *format, ...)

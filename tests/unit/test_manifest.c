@@ -80,7 +80,7 @@ TEST(files_as_people_type_them_work) {
         "\xef\xbb\xbf---\r\ncomponents:\r\n- name: alpha\r\n  enabled: No\r\n...\r\n",
         "Components:\n\n- Enabled: OFF  # why\n  NAME: 'Alpha'\nversion: \"1\"\n",
         "{\"components\": [{\"name\": \"alpha\", \"enabled\": \"false\"}]}",
-        "%YAML 1.1\n---\nversion: 1.0\n---\n" ALPHA "    enabled: 0",
+        "%YAML 1.1\n---\nversion: 1.0\n---\ncomponents: [{name: alpha, enabled: 0}]",
         "components: [{name: beta, lazy: &no false}, {name: alpha, enabled: *no}]",
     };
     for (size_t i = 0; i < COUNT(disabling); i++) {
