@@ -6,3 +6,5 @@ $(LIB)/pkgconfig/%.pc: $(srcdir)/sdk/%.pc.in Makefile
 	$(call say,GEN) sed -e 's|@ROOT@|$(call relative,$(@D),stage)|' -e 's|@VERSION@|$(VERSION)|' \
 	    -e 's|@LIB@|$(LIB:stage/%=%)|' -e 's|@INCLUDE@|$(INCLUDE:stage/%=%)|' \
 	    -e 's|@ETC@|$(ETC:stage/%=%)|' $< >$@
+
+$(eval $(call data,sdk,$(DATA)/papi,$(addprefix sdk/example-plugin/,Makefile example.c example.yaml)))
