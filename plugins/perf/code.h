@@ -19,12 +19,15 @@ typedef struct {
     uint64_t config[4]; /* config, config1, config2 and config3 */
     uint32_t breakpoint_type;
     /* From modifiers. */
-    int domain; /* PAPI_DOM_* bits that replace the set's, or 0 */
-    int cpu;    /* the one CPU to count on, or -1 */
+    int domain;     /* PAPI_DOM_* bits that replace the set's, or 0 */
+    int domain_off; /* bits to take from the set's */
+    int cpu;        /* the one CPU to count on, or -1 */
     unsigned char precise;
     bool exclusive, exclude_guest, exclude_host;
     /* A generic or rNNNN event, which each kind of core of a hybrid CPU can count. */
     bool any_core;
+    /* The name lacks a mask: it can be looked up, to list its masks, but not opened. */
+    bool needs_mask;
     /* From the files beside a named sysfs event. */
     bool snapshot, per_package;
     double scale; /* 0 means 1 */

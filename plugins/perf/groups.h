@@ -6,7 +6,7 @@
 #include "perf/files.h"
 
 enum {
-    PERF_GROUP_ALONE = -1, /* as a request's group: nothing else joins it */
+    PERF_GROUP_ALONE = -1, /* as a request's group, like any negative one: nothing joins it */
     PERF_NO_POSITION = -1  /* as a request's position: opened only to lead, or to keep time */
 };
 
@@ -29,23 +29,33 @@ typedef struct {
     bool user_reads;
     /* Another request for this position covers the same time, on another kind of core. */
     bool repeats_time;
+    /* A multiplexed event that counts on only some CPUs must not be scaled up for the time spent
+     * on others. It names a timekeeper, by index plus 1: a counter in a group of its own that
+     * `keeps_time` on the same CPUs, and whose running time stands for the time enabled. */
+    bool keeps_time;
+    int timekeeper;
 } perf_request_t;
 
 /* Returns a request for one of the set's events, with its options, in group 0. */
 perf_request_t perf_request(const papi_set_t *set, size_t position, const perf_code_t *code);
+
+/* Returns the PAPI_DOM_* bits that a request comes to count. */
+int perf_request_domain(const perf_request_t *request);
 
 typedef struct {
     int fd;
     int position, group, cpu;
     int leader, next; /* indices; `next` is the group's following member, or 0 */
     int size;         /* in a leader, the number of events in its group; otherwise 0 */
-    bool timed, inherited, repeats_time;
+    int timekeeper;
+    bool timed, read_as_group, repeats_time;
 } perf_counter_t;
 
 /* All zero when empty. The counters are in the order that they were added. */
 typedef struct {
     perf_counter_t *counters;
     size_t count, capacity;
+    bool awaits_exec;
 } perf_groups_t;
 
 /* Opens one event, stopped. A failure is explained and changes nothing. */
@@ -60,7 +70,7 @@ int perf_groups_add_on_cpus(perf_groups_t *groups, const perf_request_t *request
 void perf_groups_truncate(perf_groups_t *groups, size_t count);
 
 /* The rest is safe in a signal handler. Totals are 0 when opened and move only while started. */
-int perf_groups_start(const perf_groups_t *groups);
+int perf_groups_start(perf_groups_t *groups);
 int perf_groups_stop(const perf_groups_t *groups);
 
 /* Zeroes `count` samples and adds each counter to its own, with one system call for a group. */

@@ -12,6 +12,18 @@ enum { PERF_MAX_NAME = 1024 };
  * that is absent or an uncore. `*description` becomes a constant text. */
 int perf_name_parse(const char *name, perf_code_t *code, const char **description);
 
+/* Parses a generic event's name without modifiers. Returns its description, or NULL. */
+const char *perf_generic_find(const char *name, perf_code_t *code);
+
+/* Parses "subsystem:tracepoint" with any modifiers, as perf_name_parse does. */
+int perf_tracepoint_parse(const char *name, perf_code_t *code);
+
+/* Emits the subsystems, or the tracepoints of `subsystem` if that is not NULL. */
+int perf_tracepoint_list(const char *subsystem, papi_emit_fn *emit, void *sink);
+
+/* Returns the events folder of tracefs, or NULL with errno set if this user cannot enter it. */
+const char *perf_tracepoint_folder(void);
+
 /* The parts of "pmu/terms/modifiers". */
 typedef struct {
     char text[PERF_MAX_NAME];
@@ -24,5 +36,8 @@ bool perf_name_split(const char *name, perf_pmu_name_t *parts);
 /* Applies modifiers such as "", "uk", ":u=1:k=0" or ":cpu=3". A bad one is a recorded
  * PAPI_ENOEVNT. */
 int perf_modifiers_apply(const char *modifiers, perf_code_t *code);
+
+/* Applies one item of such a list, if it is a valid one. */
+bool perf_modifier_apply(const char *item, perf_code_t *code);
 
 #endif

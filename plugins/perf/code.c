@@ -1,0 +1,30 @@
+#include "perf/code.h"
+
+#include "perf/host.h"
+
+#include <stdlib.h>
+
+static struct kept {
+    struct kept *next;
+    perf_code_t code;
+} *kept_codes;
+
+int perf_code_emit(const perf_code_t *code, papi_event_t event, papi_emit_fn *emit, void *sink) {
+    struct kept *kept = malloc(sizeof *kept);
+    if (!kept) return perf_fail_no_memory();
+    *kept = (struct kept){kept_codes, *code};
+    kept_codes = kept;
+    event.id = (uintptr_t)&kept->code;
+    event.scale = code->scale;
+    if (*code->unit) event.units = kept->code.unit;
+    if (code->snapshot) event.kind = PAPI_KIND_GAUGE;
+    return emit(sink, &event);
+}
+
+void perf_codes_free(void) {
+    while (kept_codes) {
+        struct kept *next = kept_codes->next;
+        free(kept_codes);
+        kept_codes = next;
+    }
+}

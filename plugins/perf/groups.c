@@ -1,0 +1,85 @@
+/* Starting, stopping and reading the counters of groups.h. */
+#include "perf/groups.h"
+
+#include "perf/explain.h"
+#include "perf/host.h"
+
+#include <linux/perf_event.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static bool stop_below(const perf_counter_t *counters, size_t end) {
+    bool stopped = true;
+    while (end-- > 0)
+        if (counters[end].size && ioctl(counters[end].fd, PERF_EVENT_IOC_DISABLE, 0) != 0)
+            stopped = false;
+    return stopped;
+}
+
+int perf_groups_start(perf_groups_t *groups) {
+    if (groups->awaits_exec) {
+        groups->awaits_exec = false;
+        return PAPI_OK;
+    }
+    const perf_counter_t *counters = groups->counters;
+    for (size_t i = 0, count = groups->count; i < count; i++) {
+        if (!counters[i].size || ioctl(counters[i].fd, PERF_EVENT_IOC_ENABLE, 0) == 0) continue;
+        stop_below(counters, i);
+        return perf_fail(PAPI_ESYS, "the kernel refused to start a counter; has the program "
+                                    "closed descriptors that it did not open?");
+    }
+    return PAPI_OK;
+}
+
+int perf_groups_stop(const perf_groups_t *groups) {
+    if (stop_below(groups->counters, groups->count)) return PAPI_OK;
+    return perf_fail(PAPI_ESYS, "the kernel refused to stop a counter; has the program closed "
+                                "descriptors that it did not open?");
+}
+
+static int read_words(int fd, uint64_t *words, size_t count) {
+    ssize_t got = read(fd, words, count * sizeof *words);
+    return got == (ssize_t)(count * sizeof *words) ? PAPI_OK : perf_failed(perf_explain_read(got));
+}
+
+/* `times` is the time enabled and the time running. */
+static int add_sample(const perf_groups_t *groups, const perf_counter_t *counter, uint64_t value,
+                      const uint64_t *times, papi_sample_t *samples) {
+    if (counter->position == PERF_NO_POSITION) return PAPI_OK;
+    papi_sample_t *sample = &samples[counter->position];
+    sample->value += value;
+    if (!counter->timed) return PAPI_OK;
+    sample->time_running += times[1];
+    if (!counter->timekeeper) {
+        if (!counter->repeats_time) sample->time_enabled += times[0];
+        return PAPI_OK;
+    }
+    uint64_t kept[3];
+    int result = read_words(groups->counters[counter->timekeeper - 1].fd, kept, 3);
+    if (result == PAPI_OK) sample->time_enabled += kept[2];
+    return result;
+}
+
+int perf_groups_read_one(const perf_groups_t *groups, size_t leader, papi_sample_t *samples) {
+    const perf_counter_t *counter = &groups->counters[leader];
+    /* A group gives its size, any times and its values. One event gives its value and any times. */
+    size_t size = (size_t)counter->size, head = counter->timed ? 3 : 1;
+    bool as_group = counter->read_as_group;
+    uint64_t words[3 + size];
+    int result = as_group ? read_words(counter->fd, words, head + size) : PAPI_OK;
+    for (size_t i = 0; result == PAPI_OK && i < size; i++) {
+        if (!as_group && (result = read_words(counter->fd, words, head)) != PAPI_OK) break;
+        result = add_sample(groups, counter, words[as_group ? head + i : 0], &words[1], samples);
+        counter = &groups->counters[counter->next];
+    }
+    return result;
+}
+
+int perf_groups_read(const perf_groups_t *groups, papi_sample_t *samples, size_t count) {
+    memset(samples, 0, count * sizeof *samples);
+    int result = PAPI_OK;
+    for (size_t i = 0; result == PAPI_OK && i < groups->count; i++)
+        if (groups->counters[i].size) result = perf_groups_read_one(groups, i, samples);
+    return result;
+}

@@ -1,0 +1,168 @@
+/* Opening and closing the counters of groups.h. */
+#include "perf/explain.h"
+#include "perf/groups.h"
+#include "perf/host.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Linux 6.3 put config3 here, after the fields that older headers have. */
+enum { CONFIG3_WORD = 16 };
+typedef union {
+    struct perf_event_attr attr;
+    uint64_t words[CONFIG3_WORD + 1];
+} attributes_t;
+
+perf_request_t perf_request(const papi_set_t *set, size_t position, const perf_code_t *code) {
+    return (perf_request_t){.code = code,
+                            .name = set->events[position]->name,
+                            .position = (int)position,
+                            .thread = set->thread,
+                            .cpu = code->cpu >= 0 ? code->cpu : set->cpu,
+                            .domain = set->domain,
+                            .flags = set->flags,
+                            .period = set->overflow_periods ? set->overflow_periods[position] : 0};
+}
+
+int perf_request_domain(const perf_request_t *request) {
+    const perf_code_t *code = request->code;
+    int domain = code->domain                         ? code->domain
+                 : code->source == PERF_SOURCE_DEVICE ? PAPI_DOM_ALL
+                 : code->source == PERF_SOURCE_KERNEL ? request->domain | PAPI_DOM_KERNEL
+                                                      : request->domain;
+    return domain & ~code->domain_off;
+}
+
+static bool takes_turns(const perf_request_t *request) {
+    return (request->flags & PAPI_SET_MULTIPLEX) && !request->keeps_time;
+}
+
+static bool is_inherited(const perf_request_t *request) {
+    return (request->flags & (PAPI_SET_INHERIT | PAPI_SET_SYSTEM)) == PAPI_SET_INHERIT;
+}
+
+/* The kernel refuses to read an inherited group while a child is being made or torn down. */
+static bool is_read_as_group(const perf_request_t *request) {
+    return request->group >= 0 && !is_inherited(request);
+}
+
+/* Members are opened enabled, and only a leader is ever switched: switching each member of a
+ * group that mixes clocks with other events makes them count wrongly. */
+static int open_event(const perf_request_t *request, int leader_fd) {
+    const perf_code_t *code = request->code;
+    int domain = perf_request_domain(request);
+    bool leads = leader_fd < 0;
+    attributes_t all = {.attr = {
+                            .type = code->type,
+                            .size = code->config[3] ? sizeof all.words : PERF_ATTR_SIZE_VER1,
+                            .config = code->config[0],
+                            .config1 = code->config[1],
+                            .config2 = code->config[2],
+                            .bp_type = code->breakpoint_type,
+                            .sample_period = request->period,
+                            .wakeup_events = request->period != 0,
+                            .precise_ip = request->period ? code->precise & 3U : 0U,
+                            .disabled = leads,
+                            .pinned = leads && !takes_turns(request),
+                            .exclusive = leads && code->exclusive,
+                            .enable_on_exec = leads && (request->flags & PAPI_SET_FROM_EXEC),
+                            .inherit = is_inherited(request),
+                            .exclude_user = !(domain & PAPI_DOM_USER),
+                            .exclude_kernel = !(domain & PAPI_DOM_KERNEL),
+                            .exclude_hv = !(domain & PAPI_DOM_SUPERVISOR),
+                            .exclude_guest = code->exclude_guest,
+                            .exclude_host = code->exclude_host,
+                        }};
+    all.words[CONFIG3_WORD] = code->config[3];
+    if (is_read_as_group(request)) all.attr.read_format = PERF_FORMAT_GROUP;
+    if (request->flags & PAPI_SET_MULTIPLEX)
+        all.attr.read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+#ifdef __aarch64__
+    if (request->user_reads) all.attr.config1 |= 2; /* the `rdpmc` term of Arm's PMU */
+#endif
+    int thread = request->flags & PAPI_SET_SYSTEM ? -1 : request->thread;
+    return (int)syscall(SYS_perf_event_open, &all, thread, request->cpu, leader_fd,
+                        PERF_FLAG_FD_CLOEXEC);
+}
+
+static perf_counter_t *last_member(const perf_groups_t *groups, const perf_request_t *request) {
+    for (size_t i = groups->count; request->group >= 0 && i-- > 0;)
+        if (groups->counters[i].group == request->group && groups->counters[i].cpu == request->cpu)
+            return &groups->counters[i];
+    return NULL;
+}
+
+static bool make_room(perf_groups_t *groups) {
+    if (groups->count < groups->capacity) return true;
+    size_t capacity = groups->capacity ? 2 * groups->capacity : 4;
+    perf_counter_t *counters = realloc(groups->counters, capacity * sizeof *counters);
+    if (!counters) return false;
+    groups->counters = counters;
+    groups->capacity = capacity;
+    return true;
+}
+
+int perf_groups_add(perf_groups_t *groups, const perf_request_t *request) {
+    if (request->code->needs_mask)
+        return perf_fail(PAPI_EATTR, "%s needs a mask; `papi_native_avail -e %s` lists them",
+                         request->name, request->name);
+    if (!make_room(groups)) return perf_fail_no_memory();
+    perf_counter_t *last = last_member(groups, request);
+    int fd = open_event(request, last ? groups->counters[last->leader].fd : -1);
+    if (fd < 0 && last && (errno == EINVAL || errno == ENOSPC)) {
+        int error = errno;
+        fd = open_event(request, -1);
+        if (fd < 0) return perf_explain_open(request, error);
+        /* An event that needs no counter is just as exact in another group. */
+        if (request->code->source == PERF_SOURCE_CORE || request->code->source == PERF_SOURCE_DEVICE) {
+            close(fd);
+            return perf_explain_full(request);
+        }
+        last = NULL;
+    }
+    if (fd < 0) return perf_explain_open(request, errno);
+
+    int index = (int)groups->count++, leader = last ? last->leader : index;
+    groups->counters[index] = (perf_counter_t){.fd = fd,
+                                               .position = request->position,
+                                               .group = request->group,
+                                               .cpu = request->cpu,
+                                               .leader = leader,
+                                               .timekeeper = request->timekeeper,
+                                               .timed = request->flags & PAPI_SET_MULTIPLEX,
+                                               .read_as_group = is_read_as_group(request),
+                                               .repeats_time = request->repeats_time};
+    groups->counters[leader].size++;
+    if (last) last->next = index;
+    if (index == 0) groups->awaits_exec = request->flags & PAPI_SET_FROM_EXEC;
+    return PAPI_OK;
+}
+
+int perf_groups_add_on_cpus(perf_groups_t *groups, const perf_request_t *request,
+                            const perf_cpus_t *cpus) {
+    size_t count_before = groups->count;
+    perf_request_t on_cpu = *request;
+    on_cpu.flags = (on_cpu.flags | PAPI_SET_SYSTEM) & ~(unsigned)PAPI_SET_FROM_EXEC;
+    int result = PAPI_OK;
+    for (on_cpu.cpu = -1; !result && (on_cpu.cpu = perf_cpus_next(cpus, on_cpu.cpu)) >= 0;)
+        result = perf_groups_add(groups, &on_cpu);
+    if (result != PAPI_OK) perf_groups_truncate(groups, count_before);
+    return result;
+}
+
+void perf_groups_truncate(perf_groups_t *groups, size_t count) {
+    /* Members go first: those of a closed leader would begin to count on their own. */
+    while (groups->count > count) {
+        const perf_counter_t *counter = &groups->counters[--groups->count];
+        close(counter->fd);
+        groups->counters[counter->leader].size--;
+    }
+    for (size_t i = 0; i < count; i++)
+        if ((size_t)groups->counters[i].next >= count) groups->counters[i].next = 0;
+    if (count > 0) return;
+    free(groups->counters);
+    *groups = (perf_groups_t){0};
+}
