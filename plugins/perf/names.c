@@ -85,6 +85,5 @@ int perf_name_parse(const char *name, perf_code_t *code, const char **descriptio
         *description = "An event that the kernel describes in " PERF_PMU_FOLDER ".";
         return parse_pmu_event(&parts, code);
     }
-    *description = "A tracepoint of the kernel.";
-    return perf_tracepoint_parse(bare, code);
+    return PAPI_ENOEVNT;
 }

@@ -7,15 +7,16 @@
 
 enum { PERF_MAX_NAME = 1024 };
 
-/* Parses `page-faults`, `r00c0`, `pmu/terms/`, `mem:ADDRESS` or `subsystem:tracepoint`, with any
- * modifiers. Returns PAPI_ENOEVNT, in silence if the name has none of these forms, as for a PMU
- * that is absent or an uncore. `*description` becomes a constant text. */
+/* Parses `page-faults`, `r00c0`, `pmu/terms/` or `mem:ADDRESS`, with any modifiers.
+ * `*description` becomes a constant text, or NULL if the name has none of these forms. That, and a
+ * PMU that is absent or an uncore, give PAPI_ENOEVNT in silence. */
 int perf_name_parse(const char *name, perf_code_t *code, const char **description);
 
 /* Parses a generic event's name without modifiers. Returns its description, or NULL. */
 const char *perf_generic_find(const char *name, perf_code_t *code);
 
-/* Parses "subsystem:tracepoint" with any modifiers, as perf_name_parse does. */
+/* Parses "subsystem:tracepoint" with any modifiers. An unknown subsystem gives PAPI_ENOEVNT in
+ * silence. */
 int perf_tracepoint_parse(const char *name, perf_code_t *code);
 
 /* Emits the subsystems, or the tracepoints of `subsystem` if that is not NULL. */

@@ -93,7 +93,7 @@ static void take_modifiers(const char *name, const pfm_event_info_t *event, perf
     size_t used = event_length(name);
     snprintf(copy, sizeof copy, "%s", name + used);
     snprintf(for_pfm, PERF_MAX_NAME, "%.*s", (int)used, name);
-    snprintf(description, PERF_DESCRIPTION_SIZE, "%s", event->desc ? event->desc : "");
+    snprintf(description, PERF_DESCRIPTION_SIZE, "%s", event->desc && *event->desc ? event->desc : name);
     const char *lead = ", masks:";
     for (char *item; (item = strsep(&list, ":."));) {
         const char *meaning = find_mask(event, item = perf_trim(item));
@@ -110,6 +110,7 @@ int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
                     char description[PERF_DESCRIPTION_SIZE]) {
     pfm_event_info_t event;
     int kind = find_event(kinds, name, &event);
+    *description = '\0';
     if (!kind) return PAPI_ENOEVNT;
     *code = PERF_CODE_INIT;
     code->source = kind == PERF_PFM_UNCORE ? PERF_SOURCE_DEVICE : PERF_SOURCE_CORE;

@@ -28,7 +28,8 @@ bool perf_pfm_is_forced(void);
 const char *perf_pfm_version(void);
 
 /* Encodes a name with its masks and modifiers. Returns PAPI_ENOEVNT, in silence unless the event
- * belongs to a PMU of those kinds and the rest of the name is at fault. */
+ * belongs to a PMU of those kinds and the rest of the name is at fault. The description is empty
+ * only after a silent failure. */
 enum { PERF_DESCRIPTION_SIZE = 1024 };
 int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
                     char description[PERF_DESCRIPTION_SIZE]);

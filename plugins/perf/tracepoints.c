@@ -45,7 +45,7 @@ static bool is_common_subsystem(const char *name) {
 }
 
 static bool is_folder(const char *parent, const char *name) {
-    char path[PATH_SIZE + PERF_NAME_SIZE];
+    char path[PATH_SIZE + PERF_MAX_NAME];
     snprintf(path, sizeof path, "%s/%s/", parent, name);
     return access(path, F_OK) == 0;
 }
@@ -60,7 +60,8 @@ static int find_subsystem(const char *events, const char *name, char folder[PATH
 
 int perf_tracepoint_parse(const char *name, perf_code_t *code) {
     char copy[PERF_MAX_NAME], *rest = copy, folder[PATH_SIZE], found[PERF_NAME_SIZE], id[32];
-    snprintf(copy, sizeof copy, "%s", name);
+    const char *bare = perf_after("perf::", name);
+    snprintf(copy, sizeof copy, "%s", bare ? bare : name);
     const char *subsystem = strsep(&rest, ":"), *tracepoint = strsep(&rest, ":");
     if (tracepoint && !*tracepoint) return PAPI_ENOEVNT;
     const char *events = perf_tracepoint_folder();

@@ -1,0 +1,98 @@
+/* The life of a set: open, extend, start, stop and close. */
+#include "perf_event/counting.h"
+
+#include "perf/host.h"
+#include "perf_event/machine.h"
+
+#include <stdlib.h>
+
+static void switch_off(counting_t *counting) {
+    parking_leave(counting);
+    if (atomic_exchange(&counting->phase, PHASE_OFF) != PHASE_OFF)
+        perf_groups_stop(&counting->groups);
+}
+
+static bool keeps_enabled(const papi_set_t *set) {
+    const counting_t *counting = set->state;
+    return machine.keep_enabled && counts_own_thread(set) && !counting->overflows &&
+           !(set->flags & PAPI_SET_MULTIPLEX);
+}
+
+int counting_extend(papi_set_t *set, size_t first) {
+    counting_t *counting = set->state;
+    switch_off(counting);
+    size_t counters_before = counting->groups.count;
+    int result = PAPI_OK;
+    for (size_t i = first; result == PAPI_OK && i < set->count; i++) result = layout_add(set, i);
+    if (result != PAPI_OK) {
+        perf_groups_truncate(&counting->groups, counters_before);
+        return result;
+    }
+    for (size_t i = first; set->overflow_periods && i < set->count; i++)
+        counting->overflows |= set->overflow_periods[i] != 0;
+    user_pages_unmap(&counting->user);
+    reading_prepare(set);
+    return PAPI_OK;
+}
+
+int counting_open(papi_set_t *set) {
+    counting_t *counting = set->state = calloc(1, sizeof *counting);
+    if (!counting) return perf_fail_no_memory();
+    counting->opener = thread_pointer();
+    int result = counting_extend(set, 0);
+    if (result != PAPI_OK) {
+        free(counting);
+        set->state = NULL;
+    } else if (!keeps_enabled(set)) {
+        set->traits = PAPI_TRAIT_STILL_WHEN_STOPPED;
+    }
+    return result;
+}
+
+void counting_close(papi_set_t *set) {
+    counting_t *counting = set->state;
+    /* A child has no user pages, and shares the counters with its parent. The parent stops them,
+     * since a child's copy of a descriptor would keep them going. */
+    if (!(set->flags & PAPI_SET_FORKED)) {
+        switch_off(counting);
+        user_pages_unmap(&counting->user);
+    }
+    perf_groups_truncate(&counting->groups, 0);
+    free(counting);
+}
+
+__attribute__((noinline)) static int switch_on(papi_set_t *set) {
+    counting_t *counting = set->state;
+    if (machine.keep_enabled) {
+        if (counting->uses_pmu) parking_evict();
+        counting->may_park = keeps_enabled(set);
+        if (counting->may_park && counting->uses_pmu) parking_enter(counting);
+    }
+    if (counting->overflows) {
+        int result = overflow_arm(set);
+        if (result != PAPI_OK) return result;
+    }
+    /* User pages make each start dearer by about what they save a read. */
+    if (counting->unmapped_reads > 0) counting->unmapped_reads--;
+    atomic_store_explicit(&counting->phase, PHASE_RUNNING, memory_order_relaxed);
+    int result = perf_groups_start(&counting->groups);
+    if (result != PAPI_OK) counting->phase = PHASE_OFF;
+    return result;
+}
+
+int counting_start(papi_set_t *set) {
+    counting_t *counting = set->state;
+    int parked = PHASE_PARKED;
+    /* An exchange, since a signal handler may evict the set at any moment. */
+    if (machine.keep_enabled &&
+        atomic_compare_exchange_strong(&counting->phase, &parked, PHASE_RUNNING))
+        return PAPI_OK;
+    return switch_on(set);
+}
+
+int counting_stop(papi_set_t *set) {
+    counting_t *counting = set->state;
+    bool parks = atomic_load_explicit(&counting->may_park, memory_order_relaxed);
+    atomic_store_explicit(&counting->phase, parks ? PHASE_PARKED : PHASE_OFF, memory_order_relaxed);
+    return parks ? PAPI_OK : perf_groups_stop(&counting->groups);
+}

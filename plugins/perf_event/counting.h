@@ -1,0 +1,63 @@
+/* The state of an open set, and the operations on it. */
+#ifndef PLUGINS_PERF_EVENT_COUNTING_H
+#define PLUGINS_PERF_EVENT_COUNTING_H
+
+#include "perf/groups.h"
+#include "perf_event/user_pages.h"
+
+#include <stdatomic.h>
+
+/* PARKED: stopped for the user, but still counting in the kernel. */
+enum { PHASE_OFF, PHASE_RUNNING, PHASE_PARKED };
+
+typedef struct counting {
+    user_pages_t user; /* first, where the fast path finds it with no offset */
+    perf_groups_t groups;
+    void *opener; /* the thread pointer of the thread that opened it */
+    atomic_int phase;
+    bool uses_pmu, overflows;
+    size_t paused; /* the index plus 1 of the counter whose overflow is being handled */
+
+    /* reading.c */
+    papi_read_since_fn *read_from_kernel;
+    atomic_bool may_map;
+    unsigned unmapped_reads;
+
+    /* parking.c */
+    atomic_bool may_park;
+    bool is_parker;
+    struct counting *next_parker, **parker_link;
+} counting_t;
+
+/* Whether the set counts the thread that opened it, and no other. */
+static inline bool counts_own_thread(const papi_set_t *set) {
+    return set->thread == 0 && !(set->flags & (PAPI_SET_INHERIT | PAPI_SET_SYSTEM));
+}
+
+/* layout.c: opens the kernel events behind one of the set's. A failure may leave some open. */
+int layout_add(papi_set_t *set, size_t position);
+
+/* counting.c */
+int counting_open(papi_set_t *set);
+int counting_extend(papi_set_t *set, size_t first);
+void counting_close(papi_set_t *set);
+int counting_start(papi_set_t *set);
+int counting_stop(papi_set_t *set);
+
+/* reading.c: chooses the readers anew, once the counters have changed. */
+void reading_prepare(papi_set_t *set);
+int reading_read(papi_set_t *set, papi_sample_t *samples);
+
+/* overflow.c */
+int overflow_arm(papi_set_t *set);
+int overflow_on_signal(papi_set_t *set, const void *info);
+void overflow_rearm(papi_set_t *set, size_t position);
+
+/* parking.c: the sets that may hold counters while stopped. */
+void parking_enter(counting_t *counting);
+void parking_leave(counting_t *counting);
+/* Really stops the calling thread's parked sets. */
+void parking_evict(void);
+void parking_after_fork(const papi_host_t *host);
+
+#endif

@@ -1,0 +1,77 @@
+/* All that differs between architectures in a read from user space. */
+#ifndef PLUGINS_PERF_EVENT_CPU_H
+#define PLUGINS_PERF_EVENT_CPU_H
+
+#include <stdint.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* thread_pointer() tells threads apart. read_counter() takes a user page's `index`, which is the
+ * counter's number plus 1. read_clock() is the clock that the page's time fields convert. */
+
+#if defined(__x86_64__)
+
+ALWAYS_INLINE void *thread_pointer(void) {
+    void *pointer;
+    __asm__ volatile("mov %%fs:0, %0" : "=r"(pointer));
+    return pointer;
+}
+
+ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
+    uint64_t low, high;
+    __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
+    return high << 32 | low;
+}
+
+ALWAYS_INLINE uint64_t read_clock(void) { return __builtin_ia32_rdtsc(); }
+
+#elif defined(__aarch64__)
+
+ALWAYS_INLINE void *thread_pointer(void) { return __builtin_thread_pointer(); }
+
+/* Each counter is a register of its own, so this jumps into a table of reads. After the 31 general
+ * counters come the cycle counter and Armv9.4's instruction counter. */
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+#define ENTRY(name) "bti j; mrs %0, " name "; b 2f; nop\n"
+#define ENTRY_BITS "4"
+#else
+#define ENTRY(name) "mrs %0, " name "; b 2f\n"
+#define ENTRY_BITS "3"
+#endif
+
+ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
+    uint64_t value;
+    // clang-format off
+    __asm__ volatile("adr %0, 1f - (1 << " ENTRY_BITS ")\n"
+                     "add %0, %0, %w1, uxtw #" ENTRY_BITS "\n"
+                     "br %0\n"
+                     "1:\n"
+                     ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,"
+                     "26,27,28,29,30\n"
+                     ENTRY("pmevcntr\\n\\()_el0")
+                     ".endr\n"
+                     ENTRY("pmccntr_el0")
+                     ENTRY("s3_3_c9_c4_0")
+                     "2:"
+                     : "=&r"(value)
+                     : "r"(index));
+    // clang-format on
+    return value;
+}
+
+ALWAYS_INLINE uint64_t read_clock(void) {
+    uint64_t ticks;
+    __asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+
+#else /* No page is ever mapped. */
+
+#include <pthread.h>
+ALWAYS_INLINE void *thread_pointer(void) { return (void *)pthread_self(); }
+ALWAYS_INLINE uint64_t read_counter(uint32_t index) { return index; }
+ALWAYS_INLINE uint64_t read_clock(void) { return 0; }
+
+#endif
+
+#endif

@@ -1,0 +1,131 @@
+#include "perf_event/machine.h"
+
+#include "perf/cpu_names.h"
+#include "perf/explain.h"
+#include "perf/host.h"
+#include "perf/names.h"
+#include "perf/pfm.h"
+
+#include <linux/perf_event.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+machine_t machine;
+
+/* Returns the remedy if the administrator has switched reads from user space off, or NULL. */
+static const char *user_reads_remedy(const perf_pmu_t *core) {
+#if defined(__aarch64__)
+    (void)core;
+    if (perf_sysctl("perf_user_access", 0) == 1) return NULL;
+    return "run `sudo sysctl kernel.perf_user_access=1` (Linux 5.17 or later)";
+#elif defined(__x86_64__)
+    char setting[8]; /* only root may read it; the user page has the last word */
+    if (!perf_pmu_read(core, "rdpmc", setting, sizeof setting) || *setting != '0') return NULL;
+    return "run `echo 1 | sudo tee " PERF_PMU_FOLDER "/cpu*/rdpmc`";
+#else
+    (void)core;
+    return "they are written only for x86-64 and arm64";
+#endif
+}
+
+static int counters_by_libpfm(void) {
+    perf_pfm_pmu_t pmus[8];
+    for (size_t i = perf_pfm_pmus(PERF_PFM_CORE, pmus, PERF_LENGTH(pmus)); i-- > 0;)
+        if (pmus[i].is_default) return pmus[i].counters;
+    return 0;
+}
+
+/* The largest group that the kernel accepts, of an event that needs a general counter. */
+static int counters_by_trial(void) {
+    struct perf_event_attr attr = {.size = PERF_ATTR_SIZE_VER1,
+                                   .config = PERF_COUNT_HW_BRANCH_MISSES,
+                                   .disabled = 1,
+                                   .exclude_kernel = 1,
+                                   .exclude_guest = 1};
+    int fds[32], count = 0;
+    for (; count < (int)PERF_LENGTH(fds); count++, attr.disabled = 0) {
+        fds[count] = (int)syscall(SYS_perf_event_open, &attr, 0, -1, count ? fds[0] : -1,
+                                  PERF_FLAG_FD_CLOEXEC);
+        if (fds[count] < 0) break;
+    }
+    for (int i = count; i-- > 0;) close(fds[i]);
+    return count;
+}
+
+static const char *const *pmu_names(void) {
+    perf_pfm_pmu_t pmus[PAPI_PMU_MAX - 1];
+    static const char *names[PAPI_PMU_MAX];
+    size_t count = perf_pfm_pmus(PERF_PFM_CORE | PERF_PFM_KERNEL, pmus, PERF_LENGTH(pmus));
+    for (size_t i = 0; i < count; i++) names[i] = pmus[i].name;
+    names[count] = NULL;
+    return names;
+}
+
+int machine_probe(papi_capabilities_t *capabilities) {
+    int result = perf_check_access();
+    if (!result) result = perf_pmu_cores(machine.cores, MAX_CORE_KINDS, &machine.core_kinds);
+    for (size_t i = 0; !result && machine.core_kinds > 1 && i < machine.core_kinds; i++)
+        result = perf_pmu_cpus(&machine.cores[i], &machine.cpus[i]);
+    if (result != PAPI_OK) return result;
+    machine.user_reads = machine.core_kinds > 0 && !user_reads_remedy(&machine.cores[0]);
+
+    capabilities->flags = PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT |
+                          PAPI_CAN_MULTIPLEX | PAPI_CAN_OVERFLOW | PAPI_CAN_LIST_MASKS |
+                          (machine.user_reads ? PAPI_CAN_READ_FAST : 0);
+    capabilities->domains = PAPI_DOM_USER | PAPI_DOM_KERNEL | PAPI_DOM_SUPERVISOR;
+    capabilities->version = "1.0";
+    capabilities->support_version = perf_pfm_version();
+    capabilities->pmu_names = pmu_names();
+    capabilities->cpu_names = perf_cpu_names();
+    if (machine.core_kinds == 0) {
+        capabilities->counters = -1;
+        capabilities->limitation = perf_no_pmu_reason();
+    } else if (!(capabilities->counters = counters_by_libpfm())) {
+        capabilities->counters = counters_by_trial();
+    }
+    return PAPI_OK;
+}
+
+void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
+    perf_host = host;
+    *text = '\0';
+#define SAY(...) snprintf(text + strlen(text), size - strlen(text), __VA_ARGS__)
+    int error = perf_probe();
+    if (error != 0) {
+        SAY("No event of perf_event can be counted: %s.\nThe timers and the components that read "
+            "files still work.\n",
+            perf_no_access_reason(error));
+        return;
+    }
+    perf_pmu_t core;
+    size_t kinds;
+    if (perf_pmu_cores(&core, 1, &kinds) != PAPI_OK) return;
+    if (kinds == 0) {
+        SAY("No CPU counters: %s.\n", perf_no_pmu_reason());
+        SAY("Software events still count, such as perf::TASK-CLOCK and perf::PAGE-FAULTS.\n");
+        if (!perf_tracepoint_folder())
+            SAY("So do tracepoints, for a user who may read tracefs: `sudo mount -t tracefs tracefs "
+                "/sys/kernel/tracing`.\n");
+    }
+    long level = perf_sysctl("perf_event_paranoid", 2);
+    if (level > 0 && !perf_is_privileged()) {
+        if (level > 1)
+            SAY("kernel.perf_event_paranoid is %ld, so only user mode counts. For kernel mode, "
+                "context switches and migrations, run `sudo sysctl kernel.perf_event_paranoid=1`.\n",
+                level);
+        else
+            SAY("kernel.perf_event_paranoid is 1, so only your own processes count.\n");
+        SAY("For whole CPUs and the uncore, run `sudo sysctl kernel.perf_event_paranoid=0`.\n");
+    }
+    if (kinds == 0) return;
+    if (perf_sysctl("nmi_watchdog", 0))
+        SAY("The NMI watchdog holds one counter; `sudo sysctl kernel.nmi_watchdog=0` frees it.\n");
+    const char *remedy = user_reads_remedy(&core);
+    if (remedy) SAY("Reads from user space are off, so each read is a system call; %s.\n", remedy);
+    if (!counters_by_libpfm())
+        SAY("libpfm4 %s has no table for this CPU, so the vendor's event names need a newer one. "
+            "Presets, generic events, rNNNN and %s/event=N,umask=N/ still work.\n",
+            perf_pfm_version(), core.name);
+}

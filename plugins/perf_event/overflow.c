@@ -1,0 +1,56 @@
+/* Signals from events with a period. Each is alone in its group, so that pausing it during the
+ * handler costs its neighbours nothing. */
+#include "perf/host.h"
+#include "perf_event/counting.h"
+
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static uint64_t period_of(const papi_set_t *set, const perf_counter_t *counter) {
+    if (!set->overflow_periods || counter->position == PERF_NO_POSITION) return 0;
+    return set->overflow_periods[counter->position];
+}
+
+int overflow_arm(papi_set_t *set) {
+    const perf_groups_t *groups = &((counting_t *)set->state)->groups;
+    struct f_owner_ex owner = {F_OWNER_TID, (pid_t)syscall(SYS_gettid)};
+    for (size_t i = 0; i < groups->count; i++) {
+        int fd = groups->counters[i].fd;
+        uint64_t period = period_of(set, &groups->counters[i]);
+        if (period == 0) continue;
+        if (fcntl(fd, F_SETSIG, set->overflow_signal) != 0 || fcntl(fd, F_SETOWN_EX, &owner) != 0 ||
+            fcntl(fd, F_SETFL, O_ASYNC) != 0)
+            return perf_fail(PAPI_ESYS, "the kernel refused to send a counter's signals");
+        /* Drops what the last run left of its period, so that every run is sampled alike. */
+        if (ioctl(fd, PERF_EVENT_IOC_PERIOD, &period) != 0)
+            return perf_fail(PAPI_EINVAL, "the CPU refuses this overflow threshold; raise it");
+    }
+    return PAPI_OK;
+}
+
+int overflow_on_signal(papi_set_t *set, const void *info) {
+    const siginfo_t *signal = info;
+    counting_t *counting = set->state;
+    if (signal->si_code != POLL_IN && signal->si_code != POLL_HUP) return -1;
+    for (size_t i = 0; i < counting->groups.count; i++) {
+        const perf_counter_t *counter = &counting->groups.counters[i];
+        if (counter->fd != signal->si_fd || period_of(set, counter) == 0) continue;
+        /* Otherwise a handler that outlasts the period would never let the program go on. */
+        ioctl(counter->fd, PERF_EVENT_IOC_DISABLE, 0);
+        counting->paused = i + 1;
+        return counter->position;
+    }
+    return -1;
+}
+
+void overflow_rearm(papi_set_t *set, size_t position) {
+    (void)position;
+    counting_t *counting = set->state;
+    if (counting->paused && counting->phase == PHASE_RUNNING)
+        ioctl(counting->groups.counters[counting->paused - 1].fd, PERF_EVENT_IOC_ENABLE, 0);
+    counting->paused = 0;
+}

@@ -1,0 +1,1 @@
+$(eval $(call plugin,perf_event,$(PERF_LIB),-lpfm))

@@ -1,0 +1,36 @@
+/* The perf_event component: the CPU's and the kernel's events for a thread, a process or a CPU. */
+#include "perf/host.h"
+#include "perf_event/catalog.h"
+#include "perf_event/counting.h"
+#include "perf_event/machine.h"
+
+static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
+    perf_host = host;
+    int keep_enabled = 0, result = host->option_flag(host, "keep_enabled", &keep_enabled);
+    machine.keep_enabled = keep_enabled;
+    return result == PAPI_OK ? machine_probe(capabilities) : result;
+}
+
+static void fini(const papi_host_t *host) {
+    (void)host;
+    perf_codes_free();
+}
+
+const papi_plugin_t papi_plugin = {
+    PAPI_PLUGIN_HEADER,
+    .init = init,
+    .fini = fini,
+    .list = catalog_list,
+    .describe = catalog_describe,
+    .open = counting_open,
+    .extend = counting_extend,
+    .close = counting_close,
+    .start = counting_start,
+    .stop = counting_stop,
+    .read = reading_read,
+    .on_signal = overflow_on_signal,
+    .rearm = overflow_rearm,
+    .after_fork = parking_after_fork,
+    .diagnose = machine_diagnose,
+    .option_names = (const char *const[]){"keep_enabled", NULL},
+};

@@ -1,0 +1,145 @@
+/* The readers of a set. It begins with system calls, and moves to user pages once they pay. */
+#include "perf/explain.h"
+#include "perf_event/counting.h"
+#include "perf_event/machine.h"
+
+#include <unistd.h>
+
+/* Mapping and unmapping a page costs about as much as this many reads by system call. */
+enum { READS_FOR_A_PAGE = 8 };
+
+static long long since(uint64_t total, long long baseline) {
+    return (long long)(total - (uint64_t)baseline);
+}
+
+/* A group that has lost its counters gets them back only when it is really started. */
+static int fail_read(counting_t *counting, int code) {
+    counting->may_park = false;
+    return code;
+}
+
+/* ---- By system call ---- */
+
+static int read_one_group(papi_set_t *set, long long *values, const long long *baseline) {
+    counting_t *counting = set->state;
+    size_t count = counting->groups.count;
+    uint64_t words[1 + count];
+    ssize_t got = read(counting->groups.counters[0].fd, words, sizeof words);
+    if (got != (ssize_t)sizeof words) return fail_read(counting, perf_explain_read(got));
+    for (size_t i = 0; i < count; i++) values[i] = since(words[1 + i], baseline[i]);
+    return PAPI_OK;
+}
+
+static int read_every_group(papi_set_t *set, long long *values, const long long *baseline) {
+    counting_t *counting = set->state;
+    papi_sample_t samples[set->count];
+    int result = perf_groups_read(&counting->groups, samples, set->count);
+    if (result != PAPI_OK) return fail_read(counting, result);
+    for (size_t i = 0; i < set->count; i++) values[i] = since(samples[i].value, baseline[i]);
+    return PAPI_OK;
+}
+
+/* ---- From user pages ---- */
+
+ALWAYS_INLINE bool is_owner(const counting_t *counting) {
+    return __builtin_expect(
+        __atomic_load_n(&counting->user.owner, __ATOMIC_RELAXED) == thread_pointer(), 1);
+}
+
+__attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long *values,
+                                                     const long long *baseline) {
+    return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
+}
+
+/* `count` is a constant, so that small sets get straight code; or 0 for any number. */
+ALWAYS_INLINE int read_pages(papi_set_t *set, long long *values, const long long *baseline,
+                             size_t count) {
+    const counting_t *counting = set->state;
+    if (!is_owner(counting)) return fall_back(set, values, baseline);
+    const user_pages_t *user = &counting->user;
+    uint64_t unused_bits = user->unused_bits, total;
+#pragma GCC unroll 2
+    for (size_t i = 0; count ? i < count : user->pages[i] != NULL; i++) {
+        if (!user_page_count(user->pages[i], unused_bits, &total))
+            return fall_back(set, values, baseline);
+        values[i] = since(total, baseline[i]);
+    }
+    return PAPI_OK;
+}
+
+static int read_one_page(papi_set_t *set, long long *values, const long long *baseline) {
+    return read_pages(set, values, baseline, 1);
+}
+
+static int read_two_pages(papi_set_t *set, long long *values, const long long *baseline) {
+    return read_pages(set, values, baseline, 2);
+}
+
+static int read_many_pages(papi_set_t *set, long long *values, const long long *baseline) {
+    return read_pages(set, values, baseline, 0);
+}
+
+/* ---- From the one to the other ---- */
+
+__attribute__((cold)) static void map_pages(papi_set_t *set) {
+    counting_t *counting = set->state;
+    if (!atomic_exchange(&counting->may_map, false)) return; /* a signal handler came between */
+    papi_read_since_fn *reader = counting->read_from_kernel;
+    if (user_pages_map(&counting->user, &counting->groups))
+        reader = set->count == 1 ? read_one_page : set->count == 2 ? read_two_pages : read_many_pages;
+    __atomic_store_n(&set->read_since, reader, __ATOMIC_RELEASE);
+}
+
+static void count_read(papi_set_t *set) {
+    counting_t *counting = set->state;
+    if (counting->opener == thread_pointer() &&
+        atomic_load_explicit(&counting->phase, memory_order_relaxed) == PHASE_RUNNING &&
+        ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count)
+        map_pages(set);
+}
+
+static int read_until_mapped(papi_set_t *set, long long *values, const long long *baseline) {
+    count_read(set);
+    return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
+}
+
+/* Intel's slots and topdown metrics (event 0, umask 4 and up) share a register that every read by
+ * the kernel clears. */
+static bool is_plain_counter(const perf_code_t *code) {
+    bool is_generic = code->type == PERF_TYPE_HARDWARE || code->type == PERF_TYPE_HW_CACHE;
+    bool is_topdown = !is_generic && (code->config[0] & 0xff) == 0 && (code->config[0] & 0xfc00);
+    return code->source == PERF_SOURCE_CORE && code->cpu < 0 && !is_topdown;
+}
+
+void reading_prepare(papi_set_t *set) {
+    counting_t *counting = set->state;
+    const perf_groups_t *groups = &counting->groups;
+    const perf_counter_t *first = &groups->counters[0];
+    bool one_each = groups->count == set->count;
+    bool one_group =
+        one_each && (size_t)first->size == set->count && first->read_as_group && !first->timed;
+    bool may_map =
+        one_each && machine.user_reads && counts_own_thread(set) && set->count <= MAX_USER_PAGES;
+    for (size_t i = 0; may_map && i < set->count; i++)
+        may_map = is_plain_counter(perf_code_of(set->events[i]));
+    atomic_store_explicit(&counting->may_map, may_map, memory_order_relaxed);
+    counting->unmapped_reads = 0;
+    counting->read_from_kernel = one_group ? read_one_group : read_every_group;
+    set->read_since = may_map ? read_until_mapped : counting->read_from_kernel;
+}
+
+int reading_read(papi_set_t *set, papi_sample_t *samples) {
+    counting_t *counting = set->state;
+    const user_pages_t *user = &counting->user;
+    if (counting->may_map) count_read(set);
+    int result = PAPI_OK;
+    if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting))
+        result = perf_groups_read(&counting->groups, samples, set->count);
+    else /* Each event is a group. Only those that wait for a counter need a system call. */
+        for (size_t i = 0; result == PAPI_OK && i < set->count; i++) {
+            if (user_page_sample(user->pages[i], user->unused_bits, &samples[i])) continue;
+            samples[i] = (papi_sample_t){0};
+            result = perf_groups_read_one(&counting->groups, i, samples);
+        }
+    return result == PAPI_OK ? PAPI_OK : fail_read(counting, result);
+}

@@ -1,0 +1,46 @@
+#include "perf_event/user_pages.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Shorter than a page, which the kernel rounds up to. */
+enum { MAPPED_SIZE = sizeof(struct perf_event_mmap_page) };
+
+bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
+    int saved_errno = errno;
+    for (size_t i = 0; i < groups->count; i++) {
+        /* Populated, or the first read would add a page fault to some other set's count. */
+        void *mapped = mmap(NULL, MAPPED_SIZE, PROT_READ, MAP_SHARED | MAP_POPULATE,
+                            groups->counters[i].fd, 0);
+        user_page_t *page = user->pages[i] = mapped == MAP_FAILED ? NULL : mapped;
+        if (page && i == 0) user->unused_bits = 64U - page->pmc_width;
+        if (page && page->cap_user_rdpmc && user->unused_bits < 64 &&
+            page->pmc_width + user->unused_bits == 64)
+            continue;
+        user_pages_unmap(user);
+        errno = saved_errno;
+        return false;
+    }
+    __atomic_store_n(&user->owner, thread_pointer(), __ATOMIC_RELEASE);
+    return true;
+}
+
+void user_pages_unmap(user_pages_t *user) {
+    __atomic_store_n(&user->owner, NULL, __ATOMIC_RELAXED);
+    for (user_page_t **page = user->pages; *page; *page++ = NULL) munmap((void *)*page, MAPPED_SIZE);
+}
+
+bool user_page_sample(user_page_t *page, uint64_t unused_bits, papi_sample_t *sample) {
+    uint32_t sequence = page->lock;
+    if (!page->cap_user_time) return false;
+    /* The page's times are those of its last update; this is the time since. */
+    uint64_t ticks = read_clock(), multiplier = page->time_mult, shift = page->time_shift;
+    if (page->cap_user_time_short)
+        ticks = page->time_cycles + ((ticks - page->time_cycles) & page->time_mask);
+    uint64_t since = page->time_offset + (ticks >> shift) * multiplier +
+                     (((ticks & ((1ULL << shift) - 1)) * multiplier) >> shift);
+    sample->time_enabled = page->time_enabled + since;
+    sample->time_running = page->time_running + since;
+    return user_page_count(page, unused_bits, &sample->value) && page->lock == sequence;
+}
