@@ -7,7 +7,7 @@
 static struct kept {
     struct kept *next;
     perf_code_t code;
-} *kept_codes;
+} * kept_codes;
 
 int perf_code_emit(const perf_code_t *code, papi_event_t event, papi_emit_fn *emit, void *sink) {
     struct kept *kept = malloc(sizeof *kept);

@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum { VENDOR, FAMILY, MODEL, STEPPING, IMPLEMENTER, PART, VARIANT, REVISION, FIELDS };
-static const char *const keys[FIELDS] = {"vendor_id",       "cpu family", "model",
-                                         "stepping",        "CPU implementer", "CPU part",
+static const char *const keys[FIELDS] = {"vendor_id",   "cpu family",      "model",
+                                         "stepping",    "CPU implementer", "CPU part",
                                          "CPU variant", "CPU revision"};
 
 /* Takes the first CPU's entry only: the kernel formats the others as they are read. */

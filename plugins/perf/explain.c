@@ -162,7 +162,8 @@ int perf_explain_open(const perf_request_t *request, int error) {
     case ESRCH: return perf_fail(PAPI_EINVAL, "there is no process or thread %d", request->thread);
     case ENOSPC:
         return perf_fail(PAPI_ECNFLCT, "no %s is left for %s; remove another event first",
-                         request->code->source == PERF_SOURCE_BREAKPOINT ? "debug register" : "counter",
+                         request->code->source == PERF_SOURCE_BREAKPOINT ? "debug register"
+                                                                         : "counter",
                          request->name);
     case EBUSY:
         return perf_fail(PAPI_ECNFLCT, "another program has exclusive use of the PMU of %s",

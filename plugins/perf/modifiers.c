@@ -50,7 +50,8 @@ bool perf_modifier_apply(const char *item, perf_code_t *code) {
     else if (is_setting(item, "mh", 1, &value))
         code->exclude_host = !value;
     else if (!is_setting(item, "period", UINT64_MAX, &value) &&
-             !is_setting(item, "freq", UINT64_MAX, &value) && !is_setting(item, "pinned", 1, &value))
+             !is_setting(item, "freq", UINT64_MAX, &value) &&
+             !is_setting(item, "pinned", 1, &value))
         return apply_letters(item, code);
     return true;
 }

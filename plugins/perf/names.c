@@ -42,7 +42,9 @@ static uint32_t parse_access(const char *text) {
     for (; *text && *text != ':'; text++) {
         const char *letter = strchr("rwx", *text | ' ');
         if (!letter) return 0;
-        access |= *letter == 'r' ? HW_BREAKPOINT_R : *letter == 'w' ? HW_BREAKPOINT_W : HW_BREAKPOINT_X;
+        access |= *letter == 'r'   ? HW_BREAKPOINT_R
+                  : *letter == 'w' ? HW_BREAKPOINT_W
+                                   : HW_BREAKPOINT_X;
     }
     return access;
 }

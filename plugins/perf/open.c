@@ -117,7 +117,8 @@ int perf_groups_add(perf_groups_t *groups, const perf_request_t *request) {
         fd = open_event(request, -1);
         if (fd < 0) return perf_explain_open(request, error);
         /* An event that needs no counter is just as exact in another group. */
-        if (request->code->source == PERF_SOURCE_CORE || request->code->source == PERF_SOURCE_DEVICE) {
+        if (request->code->source == PERF_SOURCE_CORE ||
+            request->code->source == PERF_SOURCE_DEVICE) {
             close(fd);
             return perf_explain_full(request);
         }

@@ -46,7 +46,8 @@ size_t perf_pfm_pmus(int kinds, perf_pfm_pmu_t *pmus, size_t size) {
     if (!is_ready()) return 0;
     for (int id = PFM_PMU_NONE, kind; count < size && (kind = next_pmu(kinds, &id, &pmu));) {
         int counters = pmu.num_cntrs < 0 ? 0 : pmu.num_cntrs + pmu.num_fixed_cntrs;
-        pmus[count++] = (perf_pfm_pmu_t){pmu.name, kind, counters, kind == PERF_PFM_CORE && pmu.is_dfl};
+        pmus[count++] =
+            (perf_pfm_pmu_t){pmu.name, kind, counters, kind == PERF_PFM_CORE && pmu.is_dfl};
     }
     return count;
 }
@@ -93,7 +94,8 @@ static void take_modifiers(const char *name, const pfm_event_info_t *event, perf
     size_t used = event_length(name);
     snprintf(copy, sizeof copy, "%s", name + used);
     snprintf(for_pfm, PERF_MAX_NAME, "%.*s", (int)used, name);
-    snprintf(description, PERF_DESCRIPTION_SIZE, "%s", event->desc && *event->desc ? event->desc : name);
+    snprintf(description, PERF_DESCRIPTION_SIZE, "%s",
+             event->desc && *event->desc ? event->desc : name);
     const char *lead = ", masks:";
     for (char *item; (item = strsep(&list, ":."));) {
         const char *meaning = find_mask(event, item = perf_trim(item));
@@ -132,8 +134,8 @@ int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
         return perf_fail(PAPI_ENOCNTR, "libpfm4 knows %s, but the kernel has no PMU for it", name);
     if (result != PFM_SUCCESS)
         return perf_fail(PAPI_ENOEVNT,
-                         "libpfm4 refuses %s: %s; `papi_native_avail -e %.*s` lists its masks", name,
-                         pfm_strerror(result), (int)event_length(name), name);
+                         "libpfm4 refuses %s: %s; `papi_native_avail -e %.*s` lists its masks",
+                         name, pfm_strerror(result), (int)event_length(name), name);
     code->type = out.attr.type;
     code->config[0] = out.attr.config;
     code->config[1] = out.attr.config1;

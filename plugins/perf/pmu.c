@@ -29,7 +29,8 @@ int perf_pmu_find(const char *name, perf_pmu_t *pmu) {
     char text[32];
     uint64_t type;
     if (!perf_pmu_read(pmu, "type", text, sizeof text))
-        return errno == ENOENT || errno == ENOTDIR ? PAPI_ENOEVNT : perf_pmu_unreadable(pmu, "type");
+        return errno == ENOENT || errno == ENOTDIR ? PAPI_ENOEVNT
+                                                   : perf_pmu_unreadable(pmu, "type");
     if (!perf_parse_number(text, &type) || type > UINT32_MAX) return PAPI_ENOEVNT;
     pmu->type = (uint32_t)type;
     pmu->is_uncore = has_file(pmu, "cpumask");

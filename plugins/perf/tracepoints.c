@@ -66,14 +66,16 @@ int perf_tracepoint_parse(const char *name, perf_code_t *code) {
     if (tracepoint && !*tracepoint) return PAPI_ENOEVNT;
     const char *events = perf_tracepoint_folder();
     if (!events)
-        return tracepoint && is_common_subsystem(subsystem) ? unreadable(name, errno) : PAPI_ENOEVNT;
+        return tracepoint && is_common_subsystem(subsystem) ? unreadable(name, errno)
+                                                            : PAPI_ENOEVNT;
     int result = find_subsystem(events, subsystem, folder);
     if (result != PAPI_OK) return result;
 
     *code = PERF_CODE_INIT;
     code->type = PERF_TYPE_TRACEPOINT;
     /* The kernel reports a system call with the registers of the user's code. */
-    code->source = perf_same_name(subsystem, "syscalls") ? PERF_SOURCE_SOFTWARE : PERF_SOURCE_KERNEL;
+    code->source =
+        perf_same_name(subsystem, "syscalls") ? PERF_SOURCE_SOFTWARE : PERF_SOURCE_KERNEL;
     code->needs_mask = !tracepoint;
     if (!tracepoint) return PAPI_OK;
     result = perf_find_entry(folder, tracepoint, found);

@@ -39,8 +39,9 @@ static int use_timekeeper(perf_groups_t *groups, perf_request_t *request, int ki
         index++;
     int result = PAPI_OK;
     if (index == groups->count) {
-        perf_code_t dummy = {
-            .source = PERF_SOURCE_SOFTWARE, .type = PERF_TYPE_SOFTWARE, .config = {PERF_COUNT_SW_DUMMY}};
+        perf_code_t dummy = {.source = PERF_SOURCE_SOFTWARE,
+                             .type = PERF_TYPE_SOFTWARE,
+                             .config = {PERF_COUNT_SW_DUMMY}};
         perf_code_t cycles = {.source = PERF_SOURCE_CORE, .exclude_guest = true};
         perf_code_t code = request->cpu >= 0 ? dummy : for_kind(cycles, kind);
         perf_request_t keeper = *request;
@@ -61,9 +62,8 @@ static int add_where_it_counts(perf_groups_t *groups, perf_request_t request, in
     if (request.flags & PAPI_SET_SYSTEM) {
         if (request.cpu >= 0) return perf_groups_add(groups, &request);
         perf_cpus_t cpus;
-        int result = perf_pmu_cpus(kind == NO_KIND ? &(perf_pmu_t){.name = "software"}
-                                                   : &machine.cores[kind],
-                                   &cpus);
+        int result = perf_pmu_cpus(
+            kind == NO_KIND ? &(perf_pmu_t){.name = "software"} : &machine.cores[kind], &cpus);
         return result ? result : perf_groups_add_on_cpus(groups, &request, &cpus);
     }
     bool counts_everywhere = request.cpu < 0 && (kind == NO_KIND || request.code->any_core);

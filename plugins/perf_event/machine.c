@@ -69,7 +69,9 @@ int machine_probe(papi_capabilities_t *capabilities) {
     for (size_t i = 0; !result && machine.core_kinds > 1 && i < machine.core_kinds; i++)
         result = perf_pmu_cpus(&machine.cores[i], &machine.cpus[i]);
     if (result != PAPI_OK) return result;
-    machine.user_reads = machine.core_kinds > 0 && !user_reads_remedy(&machine.cores[0]);
+    /* On a hybrid CPU a thread may move, in mid-read, to a core that lacks the counter, and trap.
+     */
+    machine.user_reads = machine.core_kinds == 1 && !user_reads_remedy(&machine.cores[0]);
 
     capabilities->flags = PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT |
                           PAPI_CAN_MULTIPLEX | PAPI_CAN_OVERFLOW | PAPI_CAN_LIST_MASKS |
@@ -99,21 +101,23 @@ void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
             perf_no_access_reason(error));
         return;
     }
-    perf_pmu_t core;
+    perf_pmu_t cores[2];
     size_t kinds;
-    if (perf_pmu_cores(&core, 1, &kinds) != PAPI_OK) return;
+    if (perf_pmu_cores(cores, PERF_LENGTH(cores), &kinds) != PAPI_OK) return;
     if (kinds == 0) {
         SAY("No CPU counters: %s.\n", perf_no_pmu_reason());
         SAY("Software events still count, such as perf::TASK-CLOCK and perf::PAGE-FAULTS.\n");
         if (!perf_tracepoint_folder())
-            SAY("So do tracepoints, for a user who may read tracefs: `sudo mount -t tracefs tracefs "
+            SAY("So do tracepoints, for a user who may read tracefs: `sudo mount -t tracefs "
+                "tracefs "
                 "/sys/kernel/tracing`.\n");
     }
     long level = perf_sysctl("perf_event_paranoid", 2);
     if (level > 0 && !perf_is_privileged()) {
         if (level > 1)
             SAY("kernel.perf_event_paranoid is %ld, so only user mode counts. For kernel mode, "
-                "context switches and migrations, run `sudo sysctl kernel.perf_event_paranoid=1`.\n",
+                "context switches and migrations, run `sudo sysctl "
+                "kernel.perf_event_paranoid=1`.\n",
                 level);
         else
             SAY("kernel.perf_event_paranoid is 1, so only your own processes count.\n");
@@ -122,10 +126,11 @@ void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
     if (kinds == 0) return;
     if (perf_sysctl("nmi_watchdog", 0))
         SAY("The NMI watchdog holds one counter; `sudo sysctl kernel.nmi_watchdog=0` frees it.\n");
-    const char *remedy = user_reads_remedy(&core);
-    if (remedy) SAY("Reads from user space are off, so each read is a system call; %s.\n", remedy);
+    const char *remedy = user_reads_remedy(&cores[0]);
+    if (remedy && kinds == 1)
+        SAY("Reads from user space are off, so each read is a system call; %s.\n", remedy);
     if (!counters_by_libpfm())
         SAY("libpfm4 %s has no table for this CPU, so the vendor's event names need a newer one. "
             "Presets, generic events, rNNNN and %s/event=N,umask=N/ still work.\n",
-            perf_pfm_version(), core.name);
+            perf_pfm_version(), cores[0].name);
 }

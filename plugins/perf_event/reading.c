@@ -51,32 +51,34 @@ __attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long 
     return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
 }
 
-/* `count` is a constant, so that small sets get straight code; or 0 for any number. */
-ALWAYS_INLINE int read_pages(papi_set_t *set, long long *values, const long long *baseline,
-                             size_t count) {
-    const counting_t *counting = set->state;
-    if (!is_owner(counting)) return fall_back(set, values, baseline);
-    const user_pages_t *user = &counting->user;
-    uint64_t unused_bits = user->unused_bits, total;
-#pragma GCC unroll 2
-    for (size_t i = 0; count ? i < count : user->pages[i] != NULL; i++) {
-        if (!user_page_count(user->pages[i], unused_bits, &total))
-            return fall_back(set, values, baseline);
-        values[i] = since(total, baseline[i]);
-    }
-    return PAPI_OK;
+ALWAYS_INLINE bool read_page(const user_pages_t *user, size_t i, long long *values,
+                             const long long *baseline) {
+    uint64_t total;
+    if (!user_page_count(user->pages[i], user->unused_bits, &total)) return false;
+    values[i] = since(total, baseline[i]);
+    return true;
 }
 
 static int read_one_page(papi_set_t *set, long long *values, const long long *baseline) {
-    return read_pages(set, values, baseline, 1);
+    const counting_t *counting = set->state;
+    if (is_owner(counting) && read_page(&counting->user, 0, values, baseline)) return PAPI_OK;
+    return fall_back(set, values, baseline);
 }
 
 static int read_two_pages(papi_set_t *set, long long *values, const long long *baseline) {
-    return read_pages(set, values, baseline, 2);
+    const counting_t *counting = set->state;
+    if (is_owner(counting) && read_page(&counting->user, 0, values, baseline) &&
+        read_page(&counting->user, 1, values, baseline))
+        return PAPI_OK;
+    return fall_back(set, values, baseline);
 }
 
 static int read_many_pages(papi_set_t *set, long long *values, const long long *baseline) {
-    return read_pages(set, values, baseline, 0);
+    const counting_t *counting = set->state;
+    if (is_owner(counting))
+        for (size_t i = 0; read_page(&counting->user, i, values, baseline);)
+            if (!counting->user.pages[++i]) return PAPI_OK;
+    return fall_back(set, values, baseline);
 }
 
 /* ---- From the one to the other ---- */
@@ -86,7 +88,9 @@ __attribute__((cold)) static void map_pages(papi_set_t *set) {
     if (!atomic_exchange(&counting->may_map, false)) return; /* a signal handler came between */
     papi_read_since_fn *reader = counting->read_from_kernel;
     if (user_pages_map(&counting->user, &counting->groups))
-        reader = set->count == 1 ? read_one_page : set->count == 2 ? read_two_pages : read_many_pages;
+        reader = set->count == 1   ? read_one_page
+                 : set->count == 2 ? read_two_pages
+                                   : read_many_pages;
     __atomic_store_n(&set->read_since, reader, __ATOMIC_RELEASE);
 }
 

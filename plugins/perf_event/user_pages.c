@@ -28,7 +28,8 @@ bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
 
 void user_pages_unmap(user_pages_t *user) {
     __atomic_store_n(&user->owner, NULL, __ATOMIC_RELAXED);
-    for (user_page_t **page = user->pages; *page; *page++ = NULL) munmap((void *)*page, MAPPED_SIZE);
+    for (user_page_t **page = user->pages; *page; *page++ = NULL)
+        munmap((void *)*page, MAPPED_SIZE);
 }
 
 bool user_page_sample(user_page_t *page, uint64_t unused_bits, papi_sample_t *sample) {

@@ -15,7 +15,7 @@ typedef const volatile struct perf_event_mmap_page user_page_t;
 typedef struct {
     /* The thread that is counted. Any other would read its own CPU's counters. */
     void *owner;
-    uint64_t unused_bits; /* 64 minus the counters' width */
+    uint64_t unused_bits;                   /* 64 minus the counters' width */
     user_page_t *pages[MAX_USER_PAGES + 1]; /* ends in NULL */
 } user_pages_t;
 
