@@ -13,3 +13,51 @@ components:
     lazy: false
     options:
       keep_enabled: false
+  - name: sysdetect
+    library: sysdetect.so
+    description: CPUs, caches and NUMA nodes, for the device queries
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: powercap
+    library: powercap.so
+    description: Energy and power limits from Linux powercap
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: rapl
+    library: rapl.so
+    description: Energy of packages, cores and memory
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: coretemp
+    library: coretemp.so
+    description: Temperatures, voltages, fans and power from Linux hwmon
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: net
+    library: net.so
+    description: Traffic of each network interface
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: io
+    library: io.so
+    description: Input and output of this process
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: stealtime
+    library: stealtime.so
+    description: Time that the hypervisor took from this virtual machine
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: micpower
+    library: micpower.so
+    description: Power sensors of a Xeon Phi card, read on the card
+    init_class: after_threads
+    enabled: true
+    lazy: true

@@ -274,7 +274,7 @@ typedef struct papi_plugin {
      * the component, with its file and line. NULL accepts every key. */
     const char *const *option_names;
     /* Answer PAPI_get_dev_type_attr and PAPI_get_dev_attr; `type` is a PAPI_dev_type_id_e. The
-     * first component that has both serves those calls. */
+     * first component that has both serves those calls, one at a time. */
     int (*device_type_attribute)(int type, PAPI_dev_type_attr_e attribute, void *value);
     int (*device_attribute)(int type, int device, PAPI_dev_attr_e attribute, void *value);
 } papi_plugin_t;

@@ -61,15 +61,14 @@ static void describe_numa(hwloc_topology_t topology, struct numa_layout *numa) {
     for (unsigned number = 0; number < TOPOLOGY_MAX_NODES; number++) {
         hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(topology, number);
         if (!node) continue;
-        numa->node_limit = number + 1;
-        numa->megabytes[number] = (unsigned)(node->attr->numanode.local_memory >> 20);
+        int index = numa->nodes++;
+        numa->megabytes[index] = (unsigned)(node->attr->numanode.local_memory >> 20);
         /* hwloc gives a node that is only memory the threads near it, which an earlier one has. */
         for (unsigned thread = 0; thread < TOPOLOGY_MAX_THREADS; thread++) {
             if (!hwloc_bitmap_isset(node->cpuset, thread) || numa->node_of_thread[thread] >= 0)
                 continue;
-            numa->node_of_thread[thread] = (short)number;
-            numa->threads[number]++;
-            if (numa->thread_limit <= thread) numa->thread_limit = thread + 1;
+            numa->node_of_thread[thread] = (short)index;
+            numa->threads[index]++;
         }
     }
 }

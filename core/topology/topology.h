@@ -5,11 +5,13 @@
 
 #include <papi.h>
 
-/* Nodes and hardware threads, by the kernel's numbers. Linux allows no more than this. */
+/* Linux allows no more than this. */
 enum { TOPOLOGY_MAX_NODES = 1024, TOPOLOGY_MAX_THREADS = 8192 };
 
+/* Threads have the kernel's numbers. Nodes are in its order but without gaps, since clients index
+ * arrays with them. */
 struct numa_layout {
-    unsigned node_limit, thread_limit; /* one more than the highest number of each */
+    int nodes;
     unsigned megabytes[TOPOLOGY_MAX_NODES];
     unsigned threads[TOPOLOGY_MAX_NODES];
     short node_of_thread[TOPOLOGY_MAX_THREADS]; /* -1 for one that is offline */

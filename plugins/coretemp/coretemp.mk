@@ -1,0 +1,1 @@
+$(eval $(call plugin,coretemp,$(PLUGIN_FILES)))

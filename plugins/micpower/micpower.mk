@@ -1,0 +1,1 @@
+$(eval $(call plugin,micpower,$(PLUGIN_FILES)))

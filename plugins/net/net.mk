@@ -1,0 +1,1 @@
+$(eval $(call plugin,net,$(PLUGIN_FILES)))

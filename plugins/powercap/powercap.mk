@@ -1,0 +1,1 @@
+$(eval $(call plugin,powercap,plugins/energy_zones/zones.c $(PLUGIN_FILES)))

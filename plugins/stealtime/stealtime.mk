@@ -1,0 +1,1 @@
+$(eval $(call plugin,stealtime,$(PLUGIN_FILES)))

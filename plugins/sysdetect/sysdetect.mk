@@ -1,0 +1,2 @@
+flags.plugins/sysdetect/sysdetect.c := -I$(srcdir)/core
+$(eval $(call plugin,sysdetect,$(TOPOLOGY),-lhwloc -Wl$(comma)--exclude-libs=ALL))

@@ -1,0 +1,97 @@
+/* The operations of a plugin whose events are numbers in text files, as in /sys and /proc. Link
+ * with `pkg-config --libs papi-plugin-files`, a static library. The plugin only says where they
+ * are:
+ *
+ *     static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
+ *         papi_files_add(&(papi_file_event_t){
+ *             .event = {.name = "FAULTS"}, .path = "/proc/vmstat", .label = "pgfault"});
+ *         return papi_files_finish(host, capabilities, "/proc is not mounted", "run as root");
+ *     }
+ *     const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER, PAPI_FILES_OPERATIONS, .init = init};
+ *
+ * A set opens each of its files once, and reads it afresh and once for all of its events. */
+#ifndef PAPILLON_PAPI_PLUGIN_FILES_H
+#define PAPILLON_PAPI_PLUGIN_FILES_H
+
+#include "papi_plugin.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct papi_file_event {
+    /* `id` is the helper's own, and there are no formulas. `wrap` is in the file's unit. While a
+     * set with such an event runs, a thread reads it every 30 seconds, or as the manifest's option
+     * `poll_seconds` says, so that no turn is missed. */
+    papi_event_t event;
+    const char *path;
+    /* The number is on the line whose first word, up to a blank or a colon, is `label`. If that is
+     * NULL it is on line `line`, from 0. The first 2,000 bytes of a line are looked at. */
+    const char *label;
+    unsigned line;
+    /* How many words lie between the label, or the line's start, and the decimal integer. */
+    unsigned column;
+    /* The value is the number times `multiplier` over `divisor`, where 0 means 1. It is rounded
+     * unless the event is PAPI_DATATYPE_FP64. */
+    uint32_t multiplier, divisor;
+    /* Whether PAPI_write replaces the file with the value, which must need no conversion. */
+    int writable;
+} papi_file_event_t;
+
+/* ---- For init ---- */
+
+/* Copies the event and its strings. It is left out if its number is not there, which is checked
+ * unless the event before it had the same file. If the user may not read the file, the event is not
+ * listed, and asking for it by name gives the reason. */
+void papi_files_add(const papi_file_event_t *event);
+
+/* Ends init with its result. With no event to read it fails with the text `if_none`, or with the
+ * file that the user may not read and the remedy `if_denied`. Both must last until fini. */
+int papi_files_finish(const papi_host_t *host, papi_capabilities_t *capabilities,
+                      const char *if_none, const char *if_denied);
+
+typedef void papi_files_visit_fn(const char *text, void *context);
+
+/* Visits each path that matches a glob pattern, which may have braces, with numbers in order. */
+void papi_files_each_path(const char *pattern, papi_files_visit_fn *visit, void *context);
+/* Visits the first word of each line. */
+void papi_files_each_label(const char *path, papi_files_visit_fn *visit, void *context);
+/* Stores the first line, without blanks at its end, of the file whose path `format` gives; "" if
+ * there is none. Returns `text`. */
+char *papi_files_first_line(char *text, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* ---- The operations ---- */
+
+int papi_files_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
+                    void *sink);
+int papi_files_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink);
+int papi_files_open(papi_set_t *set);
+int papi_files_extend(papi_set_t *set, size_t first);
+int papi_files_start(papi_set_t *set);
+int papi_files_stop(papi_set_t *set);
+int papi_files_read(papi_set_t *set, papi_sample_t *samples);
+/* Sets the writable events whose values differ, and passes over the others. */
+int papi_files_write(papi_set_t *set, const long long *values);
+void papi_files_close(papi_set_t *set);
+void papi_files_fini(const papi_host_t *host);
+extern const char *const papi_files_option_names[];
+
+/* All but those that read the files, for a plugin that wraps them. */
+#define PAPI_FILES_OTHER_OPERATIONS                                                                \
+    .list = papi_files_list, .describe = papi_files_describe, .start = papi_files_start,           \
+    .stop = papi_files_stop, .close = papi_files_close, .fini = papi_files_fini,                   \
+    .option_names = papi_files_option_names
+
+#define PAPI_FILES_OPERATIONS                                                                      \
+    PAPI_FILES_OTHER_OPERATIONS, .open = papi_files_open, .extend = papi_files_extend,             \
+                                 .read = papi_files_read, .write = papi_files_write
+
+/* The read calls that this plugin has made so far, and the bytes that they returned. */
+void papi_files_traffic(uint64_t *calls, uint64_t *bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
