@@ -63,7 +63,8 @@ static void identify_arm(const char *cpuinfo, PAPI_hw_info_t *info) {
     info->cpuid_stepping = number_of(cpuinfo, "CPU variant");
     info->revision = (float)number_of(cpuinfo, "CPU revision");
     const char *maker = name_of(info->vendor, ARM_IMPLEMENTERS, COUNT(ARM_IMPLEMENTERS));
-    const char *part = name_of(info->vendor << 12 | info->cpuid_model, ARM_PARTS, COUNT(ARM_PARTS));
+    const char *part =
+        name_of((info->vendor & 0xff) << 12 | info->cpuid_model, ARM_PARTS, COUNT(ARM_PARTS));
     SET_TEXT(info->vendor_string, "ARM_%s", maker ? maker : "UNKNOWN");
     if (part)
         SET_TEXT(info->model_string, "%s", part);
