@@ -142,7 +142,7 @@ static int add_absent(struct manifest *manifest, const struct node *list) {
 }
 
 static int merge_document(struct manifest *manifest, const struct node *document) {
-    enum { VERSION, COMPONENTS, ABSENT, KEY_COUNT };
+    enum { FORMAT, COMPONENTS, ABSENT, KEY_COUNT };
     static const char *const names[] = {"version", "components", "absent", NULL};
     if (document->kind == NODE_TEXT || document->kind == NODE_LIST)
         return fail_at(document, "a manifest must be a mapping, such as "
@@ -165,7 +165,9 @@ int manifest_merge(struct manifest *manifest, const char *source, const char *te
     int status = read_yaml(&manifest->arena, source, text, size, &documents);
     for (const struct node *next = documents.first; next && status == PAPI_OK; next = next->next)
         status = merge_document(manifest, next);
-    return status;
+    if (status != PAPI_EINVAL || !memmem(text, size, "\xc2\xa0", 2)) return status;
+    return failure(PAPI_EINVAL, "%s (the file has no-break spaces, which YAML takes for letters)",
+                   papillon_error_detail());
 }
 
 static bool has_library(const struct manifest_entry *entry) {

@@ -113,6 +113,7 @@ TEST(mistakes_are_refused_with_file_line_and_remedy) {
         {ALPHA "    library: [a]\n", "/site:3: `library` must be a single value"},
         {ALPHA "    description: \"a\\0b\"\n", "/site:3: a value may not hold a null"},
         {ALPHA "# caf\xe9\n", "/site:3: in"},
+        {ALPHA "    enabled:\xc2\xa0no\n", "has no-break spaces"},
         {"novel: 1\nversion: 2\n", "/site:2: this library reads `version: 1`, not `version: 2`"},
         {"components: [{name: alpah, enabled: no}]",
          "/site:1: unknown component `alpah`; did you mean `alpha`?"},
