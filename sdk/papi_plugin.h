@@ -54,8 +54,8 @@ typedef struct papi_event {
     double scale;
     /* A caveat that users should know. */
     const char *note;
-    /* Makes this a computed event, such as "100 * N0 / (N0 + N1)" over `terms`. The plugin is then
-     * asked for the terms in its place. Division by zero gives 0. */
+    /* Makes this a computed event, such as "100 * N0 / (N0 + N1)" or, in postfix, "N0|N1|+|" over
+     * `terms`. The plugin is then asked for the terms in its place. Division by zero gives 0. */
     const char *formula;
     /* The names of the events N0, N1, ... in this component, ending in NULL; 12 at most. */
     const char *const *terms;
@@ -107,7 +107,8 @@ struct papi_set {
     /* The plugin's own. */
     void *state;
     /* A shortcut that the library calls in place of `read` when every event is an integer counter
-     * and the set is not multiplexed. Set it in open; it may be swapped for another at any time. */
+     * and the set is not multiplexed, and only on the thread that called open: other threads use
+     * `read`. Set it in open or extend; it may be swapped for another at any time. */
     papi_read_since_fn *read_since;
     /* PAPI_TRAIT_*, set in open. */
     unsigned traits;

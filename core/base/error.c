@@ -74,16 +74,23 @@ static void report_last_error(void) {
     error_unmute();
 }
 
-int error_record(int code, const char *format, ...) {
+int error_record_text(int code, const char *text) {
     int saved_errno = errno;
-    va_list arguments;
-    va_start(arguments, format);
-    detail = strchr(format, '%') ? formatted(format, arguments) : format;
-    va_end(arguments);
+    detail = text;
     last_code = code;
     if (debug_level != PAPI_QUIET && mutes == 0) report_last_error();
     errno = saved_errno;
     return code;
+}
+
+int error_record(int code, const char *format, ...) {
+    int saved_errno = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = strchr(format, '%') ? formatted(format, arguments) : format;
+    va_end(arguments);
+    errno = saved_errno;
+    return error_record_text(code, text);
 }
 
 void error_clear(void) {

@@ -12,6 +12,9 @@ enum { DETAIL_SIZE = 2048 };
  * errno. */
 int error_record(int code, const char *format, ...) __attribute__((cold, format(printf, 2, 3)));
 
+/* The same for a text that lasts, whatever it holds. Safe in a signal handler. */
+int error_record_text(int code, const char *text) __attribute__((cold));
+
 /* Shows the compiler and the analyser that a failure is never PAPI_OK. */
 static inline int error_code(int code) {
     if (code >= 0) __builtin_unreachable();

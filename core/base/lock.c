@@ -11,16 +11,23 @@ static pthread_mutex_t mutexes[LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD
 /* Raised before locking and lowered after unlocking, so that a fork from a signal handler never
  * waits for its own thread. */
 static THREAD_LOCAL unsigned short depths[LOCK_COUNT];
+/* A thread that was cancelled in a system call would never give the lock back. */
+static THREAD_LOCAL int cancel_states[LOCK_COUNT];
 static THREAD_LOCAL bool taken_for_fork[LOCK_COUNT];
 
 void lock_acquire(enum lock lock) {
     bool outermost = depths[lock]++ == 0;
     atomic_signal_fence(memory_order_seq_cst);
-    if (outermost) pthread_mutex_lock(&mutexes[lock]);
+    if (!outermost) return;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_states[lock]);
+    pthread_mutex_lock(&mutexes[lock]);
 }
 
 void lock_release(enum lock lock) {
-    if (depths[lock] == 1) pthread_mutex_unlock(&mutexes[lock]);
+    if (depths[lock] == 1) {
+        pthread_mutex_unlock(&mutexes[lock]);
+        pthread_setcancelstate(cancel_states[lock], NULL);
+    }
     atomic_signal_fence(memory_order_seq_cst);
     depths[lock]--;
 }

@@ -1,6 +1,6 @@
 /* Memory that is freed all at once. An empty arena is a null pointer. */
-#ifndef CORE_MANIFEST_ARENA_H
-#define CORE_MANIFEST_ARENA_H
+#ifndef CORE_BASE_ARENA_H
+#define CORE_BASE_ARENA_H
 
 #include <stddef.h>
 

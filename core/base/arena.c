@@ -1,4 +1,4 @@
-#include "manifest/arena.h"
+#include "base/arena.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,0 +1,210 @@
+#include "components/component.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "components/devices.h"
+#include "components/host.h"
+#include "components/loader.h"
+#include "library.h"
+
+#include <papillon.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct manifest *manifest;
+static struct component *components;
+static int count;
+
+/* By name, since a program's choice outlasts a shutdown and the manifest is then read again. */
+static char switched_off[MANIFEST_MAX_COMPONENTS][PAPI_MIN_STR_LEN];
+static int switched_off_count;
+
+int components_find(void) {
+    if (manifest) return PAPI_OK;
+    struct manifest *loaded;
+    int result = manifest_load(&loaded);
+    if (result != PAPI_OK) return result;
+    components = calloc(manifest_count(loaded) + 1, sizeof *components);
+    if (!components) {
+        manifest_free(loaded);
+        return fail_no_memory();
+    }
+    manifest = loaded;
+    count = (int)manifest_count(manifest);
+    for (int index = 0; index < count; index++) {
+        struct component *component = &components[index];
+        component->index = index;
+        component->entry = manifest_entry(manifest, (size_t)index);
+        component->host = host_named(entry_name(component->entry));
+    }
+    return PAPI_OK;
+}
+
+int components_count(void) { return count; }
+
+struct component *component_at(int index) {
+    return &components[index];
+}
+
+int component_find(int index, struct component **component) {
+    int result = components_find();
+    if (result != PAPI_OK) return result;
+    if (index < 0 || index >= count)
+        return failure(PAPI_ENOCMP, "there is no component %d; the manifest has %d, from 0", index,
+                       count);
+    *component = &components[index];
+    return PAPI_OK;
+}
+
+struct component *component_named(const char *name, size_t length) {
+    for (struct component *at = components; at < components + count; at++)
+        if (strlen(at->host.name) == length && strncasecmp(at->host.name, name, length) == 0)
+            return at;
+    return NULL;
+}
+
+struct component *component_for_cpu(void) {
+    for (struct component *at = components; at < components + count; at++)
+        if (at->working && at->capabilities.cpu_names) return at;
+    return NULL;
+}
+
+void component_switch_off(struct component *component) {
+    if (!component_switched_off_by(component) && switched_off_count < MANIFEST_MAX_COMPONENTS)
+        snprintf(switched_off[switched_off_count++], PAPI_MIN_STR_LEN, "%s", component->host.name);
+}
+
+const char *component_switched_off_by(const struct component *component) {
+    for (int i = 0; i < switched_off_count; i++)
+        if (strcmp(switched_off[i], component->host.name) == 0)
+            return "the program, with PAPI_disable_component";
+    return entry_disabled_by(component->entry);
+}
+
+int component_scope(const struct component *component) {
+    unsigned flags = component->capabilities.flags;
+    if (flags & PAPI_CAN_THREAD) return PAPILLON_SCOPE_THREAD;
+    return flags & PAPI_CAN_PROCESS ? PAPILLON_SCOPE_PROCESS : PAPILLON_SCOPE_NODE;
+}
+
+static int checked(const struct component *component, int result) {
+    if (result == PAPI_OK) return result;
+    if (result > 0 || result <= -PAPI_NUM_ERRORS)
+        return failure(PAPI_ECMP, "the %s plugin returned %d, which is no PAPI error code",
+                       component->host.name, result);
+    if (result == PAPI_ENOEVNT || error_pending()) return result;
+    return failure(result, "the %s plugin gave no reason", component->host.name);
+}
+
+void component_release_lock(const struct component *component) {
+    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_release(LOCK_CATALOG);
+}
+
+void component_regain_lock(const struct component *component) {
+    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_acquire(LOCK_CATALOG);
+}
+
+void component_call_begin(const struct component *component) {
+    error_clear();
+    component_release_lock(component);
+}
+
+int component_call_end(const struct component *component, int result) {
+    component_regain_lock(component);
+    return checked(component, result);
+}
+
+static int load_and_init(struct component *component) {
+    char path[PATH_MAX];
+    int result = entry_find_library(component->entry, path, sizeof path);
+    if (result == PAPI_OK) result = loader_open(path, &component->plugin);
+    if (result == PAPI_OK && component->plugin.option_names)
+        result = entry_check_options(component->entry, component->plugin.option_names);
+    if (result != PAPI_OK) return result;
+
+    papi_capabilities_t capabilities = {.size = sizeof capabilities};
+    error_clear();
+    result = checked(component, component->plugin.init(&component->host, &capabilities));
+    if (result != PAPI_OK) return result;
+    component->capabilities = capabilities;
+    component->default_domain = PAPI_DOM_USER;
+    component->default_granularity =
+        (const int[]){PAPI_GRN_THR, PAPI_GRN_PROC, PAPI_GRN_SYS}[component_scope(component)];
+    component->working = true;
+    return PAPI_OK;
+}
+
+int component_settle(struct component *component) {
+    if (component->working || component->failure || component_switched_off_by(component))
+        return PAPI_OK;
+    error_mute();
+    int result = load_and_init(component);
+    error_unmute();
+    if (result == PAPI_OK) return result;
+    if (result == PAPI_ENOMEM || !(component->reason = strdup(papillon_error_detail())))
+        return fail_no_memory();
+    component->failure = result;
+    component->host.log(&component->host, "disabled: %s", component->reason);
+    error_clear();
+    return PAPI_OK;
+}
+
+int component_require(struct component *component) {
+    int result = component_settle(component);
+    if (result != PAPI_OK || component->working) return result;
+    if (component->failure)
+        return failure(PAPI_ECMP_DISABLED, "the %s component is disabled: %s", component->host.name,
+                       component->reason);
+    return failure(PAPI_ECMP_DISABLED, "the %s component is disabled by %s", component->host.name,
+                   component_switched_off_by(component));
+}
+
+int components_start(enum init_class init_class) {
+    int result = PAPI_OK;
+    for (struct component *at = components; at < components + count && result == PAPI_OK; at++)
+        if (entry_init_class(at->entry) == init_class && !entry_is_lazy(at->entry))
+            result = component_settle(at);
+    return result;
+}
+
+void components_stop(void) {
+    while (count > 0) {
+        struct component *last = &components[--count];
+        if (last->working && last->plugin.fini) last->plugin.fini(&last->host);
+        free(last->reason);
+    }
+    free(components);
+    components = NULL;
+    if (manifest) manifest_free(manifest);
+    manifest = NULL;
+}
+
+void components_after_fork(void) {
+    for (struct component *at = components; at < components + count; at++)
+        if (at->working && at->plugin.after_fork) at->plugin.after_fork(&at->host);
+}
+
+void components_free_thread_slots(struct thread *thread) {
+    for (int index = 0; thread->plugin_slots && index < count; index++) {
+        const struct component *component = &components[index];
+        if (thread->plugin_slots[index] && component->plugin.thread_exit)
+            component->plugin.thread_exit(&component->host, thread->plugin_slots[index]);
+    }
+    free(thread->plugin_slots);
+    thread->plugin_slots = NULL;
+}
+
+int components_find_device_plugin(const papi_plugin_t **plugin) {
+    int result = library_enter();
+    if (result != PAPI_OK) return result;
+    for (struct component *at = components; at < components + count; at++) {
+        if ((result = component_settle(at)) != PAPI_OK) return library_leave(result);
+        if (at->working && at->plugin.device_type_attribute && at->plugin.device_attribute) {
+            *plugin = &at->plugin;
+            return library_leave(PAPI_OK);
+        }
+    }
+    return library_leave(failure(PAPI_ENOCMP, "no working component describes devices; "
+                                              "papi_component_avail says why each is disabled"));
+}

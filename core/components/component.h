@@ -1,0 +1,64 @@
+/* The components of the manifest and their plugins. All of this needs the library's lock. */
+#ifndef CORE_COMPONENTS_COMPONENT_H
+#define CORE_COMPONENTS_COMPONENT_H
+
+#include "manifest/manifest.h"
+#include "threads/thread.h"
+
+#include <papi_plugin.h>
+
+struct component {
+    papi_host_t host; /* first, so that a host service finds its component by a cast */
+    int index;
+    const struct manifest_entry *entry;
+
+    bool working;
+    /* Once it is known not to work: the code, and the cause in words. */
+    int failure;
+    char *reason;
+
+    papi_plugin_t plugin; /* the operations that its header lacks are NULL */
+    papi_capabilities_t capabilities;
+    int default_domain, default_granularity;
+    unsigned prefaulted_in; /* the library generation in which its code was last touched */
+};
+
+/* Reads the manifest, once between two shutdowns. Loads no code. */
+int components_find(void);
+/* Loads the eager plugins of a class. One that fails stays listed; only a lack of memory is an
+ * error here. */
+int components_start(enum init_class init_class);
+void components_stop(void);
+void components_after_fork(void);
+void components_free_thread_slots(struct thread *thread);
+
+int components_count(void);
+struct component *component_at(int index);
+/* The same for a caller's index, which may be wrong. */
+int component_find(int index, struct component **component);
+/* Ignores letter case. Returns NULL for an unknown name. */
+struct component *component_named(const char *name, size_t length);
+/* The first working one that names the CPU, or NULL. Its events need no prefix. */
+struct component *component_for_cpu(void);
+
+/* Keeps it from ever being loaded in this process. */
+void component_switch_off(struct component *component);
+/* What keeps it from being loaded, such as "FILE:LINE", or NULL. */
+const char *component_switched_off_by(const struct component *component);
+
+/* Loads its plugin if that is still to do. A lack of memory is the only failure. */
+int component_settle(struct component *component);
+/* The same, but fails, with the reason, unless the component then works. */
+int component_require(struct component *component);
+
+/* PAPILLON_SCOPE_*. */
+int component_scope(const struct component *component);
+
+/* Go around a call that may wait for a device: they give up the lock if the plugin can block. */
+void component_release_lock(const struct component *component);
+void component_regain_lock(const struct component *component);
+/* The same for a call with a result, which the second turns into a sound code with a detail. */
+void component_call_begin(const struct component *component);
+int component_call_end(const struct component *component, int result);
+
+#endif

@@ -1,0 +1,95 @@
+#include "components/host.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "components/component.h"
+#include "definitions/event_file.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct component *owner(const papi_host_t *host) {
+    return (const struct component *)host;
+}
+
+__attribute__((format(printf, 2, 3))) static void log_line(const papi_host_t *host,
+                                                           const char *format, ...) {
+    if (!getenv("PAPI_VERBOSE")) return;
+    char text[DETAIL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "PAPI %s: %s\n", host->name, text);
+}
+
+static const char *option(const papi_host_t *host, const char *key, size_t index) {
+    return entry_option(owner(host)->entry, key, index);
+}
+
+static int option_flag(const papi_host_t *host, const char *key, int *value) {
+    return entry_option_flag(owner(host)->entry, key, value);
+}
+
+static int option_number(const papi_host_t *host, const char *key, double lowest, double highest,
+                         double *value) {
+    return entry_option_number(owner(host)->entry, key, lowest, highest, value);
+}
+
+static void **thread_slot(const papi_host_t *host) {
+    if (!this_thread || !this_thread->plugin_slots) {
+        lock_acquire(LOCK_CATALOG);
+        error_mute();
+        if (thread_register() == PAPI_OK)
+            this_thread->plugin_slots = calloc((size_t)components_count(), sizeof(void *));
+        error_unmute();
+        lock_release(LOCK_CATALOG);
+    }
+    if (!this_thread || !this_thread->plugin_slots) return NULL;
+    return &this_thread->plugin_slots[owner(host)->index];
+}
+
+struct receiver {
+    papi_emit_fn *emit;
+    void *sink;
+};
+
+static int emit_definition(const papillon_definition_t *definition, void *context) {
+    const struct receiver *receiver = context;
+    papi_event_t event = event_of_definition(definition);
+    return receiver->emit(receiver->sink, &event);
+}
+
+static int read_definitions(const papi_host_t *host, const char *folder,
+                            const char *const *cpu_names, papi_emit_fn *emit, void *sink) {
+    (void)host;
+    return event_folder_visit(folder, cpu_names, emit_definition, &(struct receiver){emit, sink});
+}
+
+papi_event_t event_of_definition(const papillon_definition_t *definition) {
+    return (papi_event_t){
+        .name = definition->name,
+        .description = *definition->description ? definition->description : definition->label,
+        .units = definition->units,
+        .id = definition->rank,
+        .kind =
+            definition->value_type == PAPI_VALUETYPE_ABSOLUTE ? PAPI_KIND_GAUGE : PAPI_KIND_COUNTER,
+        .data_type = definition->data_type,
+        .note = definition->note,
+        .formula = definition->postfix,
+        .terms = definition->terms,
+    };
+}
+
+papi_host_t host_named(const char *name) {
+    return (papi_host_t){.size = sizeof(papi_host_t),
+                         .name = name,
+                         .fail = error_record,
+                         .log = log_line,
+                         .option = option,
+                         .option_flag = option_flag,
+                         .option_number = option_number,
+                         .thread_slot = thread_slot,
+                         .read_definitions = read_definitions};
+}

@@ -1,0 +1,202 @@
+#include "events/defined.h"
+
+#include "base/error.h"
+#include "components/host.h"
+#include "definitions/event_file.h"
+#include "events/lasting.h"
+#include "events/preset_names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct defined {
+    struct event *presets[PRESET_COUNT];
+    struct event **user_events;
+    int user_event_count;
+    bool tables_read;
+    const char *idle_file;
+} defined;
+
+struct event *preset_event(int index) {
+    if (!defined.presets[index])
+        defined.presets[index] = event_create(preset_names[index].symbol, PAPI_PRESET_MASK | index);
+    return defined.presets[index];
+}
+
+int user_event_count(void) { return defined.user_event_count; }
+
+struct event *user_event_at(int index) {
+    return defined.user_events[index];
+}
+
+struct event *user_event_named(const char *name) {
+    for (int index = 0; index < defined.user_event_count; index++)
+        if (strcasecmp(defined.user_events[index]->name, name) == 0)
+            return defined.user_events[index];
+    return NULL;
+}
+
+const char *defined_events_idle_file(void) { return defined.idle_file; }
+void defined_events_forget(void) { defined = (struct defined){0}; }
+
+static const char *const *cpu_names(void) {
+    static const char *const none[] = {NULL};
+    const struct component *component = component_for_cpu();
+    return component ? component->capabilities.cpu_names : none;
+}
+
+/* ---- Reading files ---- */
+
+/* The lines that apply to this CPU. They reach their events only if all of them are sound. */
+struct batch {
+    struct definition *first, **end;
+    int user_lines;
+};
+
+static int collect(const papillon_definition_t *line, void *context) {
+    struct batch *batch = context;
+    if (line->is_preset && preset_index_of(line->name) < 0)
+        return failure(PAPI_EINVAL,
+                       "%s:%d: %s is no preset; begin the line with EVENT for a name "
+                       "of your own",
+                       line->file, line->line, line->name);
+    if (preset_index_of(line->name) < 0 &&
+        defined.user_event_count + ++batch->user_lines > MAX_USER_EVENTS)
+        return failure(PAPI_EINVAL, "%s:%d: there can be at most %d user events", line->file,
+                       line->line, MAX_USER_EVENTS);
+    papillon_definition_t copy = *line;
+    struct definition *kept = lasting_take(sizeof *kept);
+    const char **texts[] = {&copy.name,        &copy.derived, &copy.postfix, &copy.label,
+                            &copy.description, &copy.note,    &copy.units,   &copy.file};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        if (!lasting_text(texts[i])) return fail_no_memory();
+    if (!kept || !lasting_list(&copy.terms)) return fail_no_memory();
+    kept->line = copy;
+    *batch->end = kept;
+    batch->end = &kept->next;
+    return PAPI_OK;
+}
+
+static struct event *event_for(const char *name) {
+    int preset = preset_index_of(name);
+    if (preset >= 0) return preset_event(preset);
+    struct event *event = user_event_named(name);
+    if (event) return event;
+    if (!defined.user_events)
+        defined.user_events = lasting_take(MAX_USER_EVENTS * sizeof *defined.user_events);
+    if (defined.user_events) event = event_create(name, PAPI_UE_MASK | defined.user_event_count);
+    if (event) defined.user_events[defined.user_event_count++] = event;
+    return event;
+}
+
+/* With `has_table`, the lines for the least specific CPU name only stand in for a table's own: a
+ * preset that the table leaves out cannot be counted rightly on that CPU. */
+static int hand_out(struct definition *first, bool has_table) {
+    for (struct definition *at = first; at; at = at->next)
+        if (!event_for(at->line.name)) return fail_no_memory();
+    for (struct definition *at = first, *next; at; at = next) {
+        next = at->next;
+        at->next = NULL;
+        struct definition **end = &event_for(at->line.name)->definitions;
+        if (has_table && !*end && !cpu_names()[at->line.rank + 1]) continue;
+        while (*end) end = &(*end)->next;
+        *end = at;
+    }
+    return PAPI_OK;
+}
+
+int defined_events_read_file(const char *path) {
+    struct batch batch = {.end = &batch.first};
+    int result = event_file_visit(path, cpu_names(), collect, &batch);
+    if (result == PAPI_OK && !batch.first && lasting_text(&path)) defined.idle_file = path;
+    return result == PAPI_OK ? hand_out(batch.first, false) : result;
+}
+
+static int read_tables(void) {
+    if (defined.tables_read || !cpu_names()[0]) return PAPI_OK;
+    struct batch batch = {.end = &batch.first};
+    int result = event_folder_visit("presets", cpu_names(), collect, &batch);
+    if (result == PAPI_OK)
+        result = hand_out(batch.first, batch.first && cpu_names()[batch.first->line.rank + 1]);
+    defined.tables_read = result == PAPI_OK;
+    return result;
+}
+
+static int read_named_by(const char *variable, bool replaces_tables) {
+    const char *path = secure_getenv(variable);
+    if (!path || !*path) return PAPI_OK;
+    error_mute();
+    int result = defined_events_read_file(path);
+    error_unmute();
+    if (result != PAPI_OK) return failure(result, "%s: %s", variable, papillon_error_detail());
+    defined.tables_read |= replaces_tables;
+    return PAPI_OK;
+}
+
+int defined_events_read_environment(void) {
+    int result = read_named_by("PAPI_USER_EVENTS_FILE", false);
+    return result == PAPI_OK ? read_named_by("PAPI_CSV_EVENT_FILE", true) : result;
+}
+
+/* ---- Resolving ---- */
+
+/* What the file does not say follows from the terms. */
+static void inherit_from_terms(struct event *event) {
+    for (size_t i = 0; i < event->term_count; i++)
+        if (event->terms[i]->spec.data_type == PAPI_DATATYPE_FP64)
+            event->spec.data_type = PAPI_DATATYPE_FP64;
+    if (event->formula || *event->spec.units) return;
+    event->spec.units = event->terms[0]->spec.units;
+    event->spec.scale = event->terms[0]->spec.scale;
+}
+
+static int fail_undefined(const struct event *event) {
+    if (!component_for_cpu()) {
+        error_mute();
+        int result = components_count() ? component_require(component_at(0)) : PAPI_OK;
+        error_unmute();
+        return failure(result == PAPI_OK ? PAPI_ENOEVNT : result, "no component serves %s%s%s",
+                       event->name, result ? ": " : "", result ? papillon_error_detail() : "");
+    }
+    const char *limitation = component_for_cpu()->capabilities.limitation;
+    return failure(PAPI_ENOEVNT,
+                   "%s has no definition for this CPU (%s); `papi_avail -a` lists the presets that "
+                   "can be counted%s%s",
+                   event->name, cpu_names()[0] ? cpu_names()[0] : "unknown",
+                   limitation ? ". Besides: " : "", limitation ? limitation : "");
+}
+
+static int try_definitions(struct event *event, term_finder *find) {
+    char first_cause[DETAIL_SIZE];
+    int first_result = PAPI_OK;
+    for (const struct definition *at = event->definitions; at; at = at->next) {
+        event->spec = event_of_definition(&at->line);
+        error_mute();
+        int result = event_complete(event, find);
+        error_unmute();
+        if (result == PAPI_OK) {
+            event->chosen = &at->line;
+            inherit_from_terms(event);
+            return PAPI_OK;
+        }
+        /* A passing shortage must not make a second choice the lasting one. */
+        if (result == PAPI_ENOMEM || result == PAPI_ESYS)
+            return failure(result, "%s: %s", event->name, papillon_error_detail());
+        if (first_result != PAPI_OK) continue;
+        first_result = result;
+        snprintf(first_cause, sizeof first_cause, "%s", papillon_error_detail());
+    }
+    if (first_result == PAPI_OK) return fail_undefined(event);
+    const papillon_definition_t *first = &event->definitions->line;
+    return failure(first_result, "%s (%s:%d): %s", event->name, first->file, first->line,
+                   first_cause);
+}
+
+int defined_resolve(struct event *event, term_finder *find) {
+    if (event->resolution == RESOLVED) return PAPI_OK;
+    if (event->resolution == RESOLVING)
+        return failure(PAPI_EINVAL, "%s is computed from itself", event->name);
+    int result = IS_PRESET(event->code) ? read_tables() : PAPI_OK;
+    return result == PAPI_OK ? try_definitions(event, find) : result;
+}

@@ -1,0 +1,146 @@
+#include "events/event.h"
+
+#include "base/error.h"
+#include "events/lasting.h"
+#include "formula/formula.h"
+#include "machine/frequency.h"
+
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static struct event *newest;
+
+static struct {
+    void *by_name;
+    struct listing listing;
+} natives_of[MANIFEST_MAX_COMPONENTS];
+
+static struct event **natives;
+static size_t native_count, native_capacity, first_native_number;
+
+struct event *event_create(const char *name, int code) {
+    struct event *event = lasting_take(sizeof *event);
+    if (!event || !lasting_text(&name)) return NULL;
+    *event = (struct event){.name = name, .code = code, .older = newest};
+    return newest = event;
+}
+
+/* The tree's keys point at each event's `name`. */
+static int compare_names(const void *one, const void *other) {
+    return strcasecmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+struct event *native_known(const struct component *component, const char *name) {
+    char **node = tfind(&name, &natives_of[component->index].by_name, compare_names);
+    return node ? (struct event *)(*node - offsetof(struct event, name)) : NULL;
+}
+
+struct event *native_intern(struct component *component, const char *name) {
+    struct event *event = native_known(component, name);
+    if (event) return event;
+    if (native_count == native_capacity) {
+        struct event **more = reallocarray(natives, 2 * native_capacity + 64, sizeof *more);
+        if (!more) return NULL;
+        natives = more;
+        native_capacity = 2 * native_capacity + 64;
+    }
+    size_t number = (first_native_number + native_count) & PAPI_UE_AND_MASK;
+    event = event_create(name, PAPI_NATIVE_MASK | (int)number);
+    if (!event || !tsearch(&event->name, &natives_of[component->index].by_name, compare_names))
+        return NULL;
+    event->component = component;
+    return natives[native_count++] = event;
+}
+
+struct event *native_with_code(int code) {
+    size_t index = ((size_t)code - first_native_number) & PAPI_UE_AND_MASK;
+    return index < native_count ? natives[index] : NULL;
+}
+
+struct listing *native_listing(const struct component *component) {
+    return &natives_of[component->index].listing;
+}
+
+static int find_terms(struct event *event, term_finder *find) {
+    for (const char *const *name = event->spec.terms; name && *name; name++) {
+        if (event->term_count == PAPI_MAX_INFO_TERMS)
+            return failure(PAPI_EINVAL, "%s has more than %d terms", event->name,
+                           PAPI_MAX_INFO_TERMS);
+        struct event *term;
+        int result = find(event, *name, &term);
+        if (result != PAPI_OK) return result;
+        if (event->term_count > 0 && term->component != event->terms[0]->component)
+            return failure(PAPI_EINVAL,
+                           "its terms belong to both %s and %s, and a set holds one "
+                           "component's events",
+                           event->terms[0]->component->host.name, term->component->host.name);
+        event->terms[event->term_count++] = term;
+        event->leaf_count += term->leaf_count;
+        event->depth = MAX(event->depth, term->depth + 1);
+        if (term->spec.kind == PAPI_KIND_GAUGE) event->spec.kind = PAPI_KIND_GAUGE;
+    }
+    if (event->term_count == 0)
+        return failure(PAPI_EINVAL, "%s has a formula and no terms", event->name);
+    if (event->depth > MAX_EVENT_DEPTH || event->leaf_count > MAX_EVENT_LEAVES)
+        return failure(PAPI_EINVAL, "%s nests more than %d deep or has more than %d terms in all",
+                       event->name, MAX_EVENT_DEPTH, MAX_EVENT_LEAVES);
+    return PAPI_OK;
+}
+
+static int compile_formula(struct event *event) {
+    const char *text = event->spec.formula;
+    int result = strchr(text, '|')
+                     ? formula_compile_postfix(text, event->term_count, &event->formula)
+                     : papillon_formula_compile(text, NULL, event->term_count, &event->formula);
+    if (result != PAPI_OK) return result;
+    if (formula_uses_frequency(event->formula)) event->hertz = machine_max_hertz();
+    if (event->term_count == 1 && formula_is_sum(event->formula)) {
+        papillon_formula_free(event->formula);
+        event->formula = NULL;
+    }
+    return PAPI_OK;
+}
+
+int event_complete(struct event *event, term_finder *find) {
+    /* Bounds the recursion before any depth is known. */
+    static THREAD_LOCAL unsigned char nesting;
+    if (nesting > MAX_EVENT_DEPTH)
+        return failure(PAPI_EINVAL, "events nest more than %d deep", MAX_EVENT_DEPTH);
+    bool computed = *event->spec.formula;
+    event->term_count = event->depth = 0;
+    event->leaf_count = computed ? 0 : 1;
+    event->resolution = RESOLVING;
+    nesting++;
+    int result = computed ? find_terms(event, find) : PAPI_OK;
+    nesting--;
+    if (computed && result == PAPI_OK) result = compile_formula(event);
+    if (computed && result == PAPI_OK) event->component = event->terms[0]->component;
+    event->resolution = result == PAPI_OK ? RESOLVED : UNRESOLVED;
+    return result;
+}
+
+const char *event_symbol(const struct event *event, char *symbol) {
+    if (IS_NATIVE(event->code) && event->component != component_for_cpu())
+        snprintf(symbol, PAPI_HUGE_STR_LEN, "%s:::%s", event->component->host.name, event->name);
+    else
+        snprintf(symbol, PAPI_HUGE_STR_LEN, "%s", event->name);
+    return symbol;
+}
+
+static void leave_key(void *key) { (void)key; }
+
+void events_forget(void) {
+    for (; newest; newest = newest->older)
+        if (newest->formula) papillon_formula_free(newest->formula);
+    for (int index = 0; index < components_count(); index++)
+        tdestroy(natives_of[index].by_name, leave_key);
+    memset(natives_of, 0, sizeof natives_of);
+    free(natives);
+    natives = NULL;
+    first_native_number += native_count;
+    native_count = native_capacity = 0;
+    lasting_free();
+}

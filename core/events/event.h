@@ -1,0 +1,70 @@
+/* An event: a plugin's native one, a preset or a user's. It lasts until shutdown, and what a set
+ * reads of it never changes once it is resolved. The functions need the library's lock. */
+#ifndef CORE_EVENTS_EVENT_H
+#define CORE_EVENTS_EVENT_H
+
+#include "components/component.h"
+
+#include <papillon.h>
+
+enum {
+    MAX_NATIVE_NAME = 895, /* with any component's prefix, it fits PAPI_event_info_t.symbol */
+    MAX_EVENT_DEPTH = 16,  /* of computed events within each other */
+    MAX_EVENT_LEAVES = 256
+};
+
+enum resolution { UNRESOLVED, RESOLVING, RESOLVED };
+
+struct event {
+    /* What to count or compute, once it is resolved. First, so that a cast finds the event. */
+    papi_event_t spec;
+    int code;
+    const char *name;            /* without a component's prefix */
+    struct component *component; /* NULL for a preset or a user event that is unresolved */
+    enum resolution resolution;
+
+    /* A computed event has terms. With no formula, it is another name for its only term. */
+    size_t term_count;
+    const struct event *terms[PAPI_MAX_INFO_TERMS];
+    papillon_formula_t *formula;
+    int64_t hertz;
+    size_t leaf_count, depth; /* of the tree of terms; 1 and 0 for an event with none */
+
+    /* A native event's place in its component's listing, if it has one. */
+    const papi_event_t *listed;
+    struct event *parent, *next;
+    struct listing {
+        bool complete;
+        struct event *first;
+    } masks;
+
+    /* The alternatives for a preset or a user event, and the one in use. */
+    struct definition *definitions;
+    const papillon_definition_t *chosen;
+
+    struct event *older; /* every event, for events_forget */
+};
+
+/* Returns an unresolved event with a copy of `name`, or NULL. */
+struct event *event_create(const char *name, int code);
+
+/* Finds a component's event by name, ignoring letter case. Both return NULL if there is none, the
+ * second only if memory is out. */
+struct event *native_known(const struct component *component, const char *name);
+struct event *native_intern(struct component *component, const char *name);
+struct event *native_with_code(int code);
+struct listing *native_listing(const struct component *component);
+
+/* Finds and resolves the event that one term of `event` names. */
+typedef int term_finder(const struct event *event, const char *name, struct event **term);
+
+/* Resolves an event whose spec is filled in: finds its terms and compiles its formula. */
+int event_complete(struct event *event, term_finder *find);
+
+/* Writes its name as users give it, into PAPI_HUGE_STR_LEN bytes, and returns `symbol`. */
+const char *event_symbol(const struct event *event, char *symbol);
+
+/* Frees every event. Their codes are not given out again. */
+void events_forget(void);
+
+#endif

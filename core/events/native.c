@@ -1,0 +1,146 @@
+#include "events/native.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "events/lasting.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* What a plugin has emitted in one call. It becomes events only afterwards, since a plugin that
+ * may block runs without the lock, perhaps in several threads at once. */
+struct harvest {
+    const struct component *component;
+    struct emitted {
+        papi_event_t event;
+        struct emitted *next;
+    } * first, **end;
+};
+
+static int keep_emitted(struct harvest *harvest, const papi_event_t *event) {
+    const struct component *component = harvest->component;
+    papi_event_t copy = {0};
+    if (event) memcpy(&copy, event, MIN(component->plugin.event_size, sizeof copy));
+    if (!copy.name || !*copy.name || strnlen(copy.name, MAX_NATIVE_NAME + 1) > MAX_NATIVE_NAME)
+        return failure(PAPI_ECMP, "the %s plugin gave an event with no name, or one over %d bytes",
+                       component->host.name, MAX_NATIVE_NAME);
+    struct emitted *kept = lasting_take(sizeof *kept);
+    if (!kept || !lasting_text(&copy.name) || !lasting_text(&copy.description) ||
+        !lasting_text(&copy.units) || !lasting_text(&copy.note) || !lasting_text(&copy.formula) ||
+        (copy.terms && !lasting_list(&copy.terms)))
+        return fail_no_memory();
+    kept->event = copy;
+    *harvest->end = kept;
+    harvest->end = &kept->next;
+    return PAPI_OK;
+}
+
+static int emit(void *harvest, const papi_event_t *event) {
+    lock_acquire(LOCK_CATALOG);
+    int result = keep_emitted(harvest, event);
+    lock_release(LOCK_CATALOG);
+    return result;
+}
+
+static int enter_in_listing(struct component *component, struct event *parent,
+                            const struct emitted *first, struct listing *listing) {
+    /* All that can fail comes first, so that a failure leaves no half of a listing. */
+    for (const struct emitted *at = first; at; at = at->next)
+        if (!native_intern(component, at->event.name)) return fail_no_memory();
+    struct event **end = &listing->first;
+    for (const struct emitted *at = first; at; at = at->next) {
+        struct event *event = native_known(component, at->event.name);
+        if (event->listed) continue;
+        event->listed = &at->event;
+        event->name = at->event.name; /* in the plugin's letter case, not an earlier caller's */
+        event->parent = parent;
+        *end = event;
+        end = &event->next;
+    }
+    listing->complete = true;
+    return PAPI_OK;
+}
+
+int native_list(struct component *component, struct event *parent, struct event **first) {
+    struct listing *listing = parent ? &parent->masks : native_listing(component);
+    bool can_list = !parent || (component->capabilities.flags & PAPI_CAN_LIST_MASKS);
+    if (can_list && !listing->complete) {
+        struct harvest harvest = {component, NULL, &harvest.first};
+        const papi_event_t *asked = !parent          ? NULL
+                                    : parent->listed ? parent->listed
+                                                     : &parent->spec;
+        component_call_begin(component);
+        int result = component->plugin.list(&component->host, asked, emit, &harvest);
+        result = component_call_end(component, result);
+        if (result == PAPI_OK && !listing->complete)
+            result = enter_in_listing(component, parent, harvest.first, listing);
+        if (result != PAPI_OK) return result;
+    }
+    *first = listing->first;
+    return PAPI_OK;
+}
+
+static int describe(struct component *component, const char *name, const papi_event_t **spec) {
+    struct harvest harvest = {component, NULL, &harvest.first};
+    component_call_begin(component);
+    int result = component->plugin.describe(&component->host, name, emit, &harvest);
+    result = component_call_end(component, result);
+    if (result != PAPI_OK) return result;
+    if (!harvest.first) return PAPI_ENOEVNT;
+    *spec = &harvest.first->event;
+    return PAPI_OK;
+}
+
+/* For a plugin without describe. A mask's name begins with its event's. */
+static int find_in_listing(struct component *component, const char *name,
+                           const papi_event_t **spec) {
+    struct event *first, *mask;
+    int result = native_list(component, NULL, &first);
+    for (struct event *at = first; result == PAPI_OK && at && !native_known(component, name);
+         at = at->next)
+        if (strncasecmp(at->name, name, strlen(at->name)) == 0)
+            result = native_list(component, at, &mask);
+    if (result != PAPI_OK) return result;
+    const struct event *event = native_known(component, name);
+    error_clear();
+    if (!event || !event->listed) return PAPI_ENOEVNT;
+    *spec = event->listed;
+    return PAPI_OK;
+}
+
+static int find_term(const struct event *event, const char *name, struct event **term) {
+    int result = native_find(event->component, name, term);
+    if (result != PAPI_ENOEVNT || error_pending()) return result;
+    return failure(result, "%s is computed from %s, which %s does not have here", event->name, name,
+                   event->component->host.name);
+}
+
+int native_find(struct component *component, const char *name, struct event **found) {
+    struct event *event = native_known(component, name);
+    if (!event || event->resolution == UNRESOLVED) {
+        const papi_event_t *spec;
+        int result = component->plugin.describe ? describe(component, name, &spec)
+                                                : find_in_listing(component, name, &spec);
+        if (result != PAPI_OK) return result;
+        if (!(event = native_intern(component, name))) return fail_no_memory();
+        if (event->resolution == UNRESOLVED) {
+            event->spec = *spec;
+            if ((result = event_complete(event, find_term)) != PAPI_OK) return result;
+        }
+    }
+    if (event->resolution == RESOLVING)
+        return failure(PAPI_EINVAL, "%s is computed from itself", event->name);
+    *found = event;
+    return PAPI_OK;
+}
+
+int native_resolve(struct event *event) {
+    if (event->resolution == RESOLVED) return PAPI_OK;
+    int result = native_find(event->component, event->name, &event);
+    if (result != PAPI_ENOEVNT || error_pending()) return result;
+    return failure(result,
+                   "%s cannot be counted by that name alone; `papi_native_avail -e` shows "
+                   "its masks",
+                   event->name);
+}

@@ -1,0 +1,131 @@
+#include "events/unknown_name.h"
+
+#include "base/error.h"
+#include "events/defined.h"
+#include "events/native.h"
+#include "events/preset_names.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { MAX_SUGGESTIONS = 3, MAX_EDITS = 4 };
+
+struct message {
+    size_t length;
+    char text[DETAIL_SIZE];
+};
+
+__attribute__((format(printf, 2, 3))) static void say(struct message *message, const char *format,
+                                                      ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message->text + message->length, DETAIL_SIZE - message->length, format, arguments);
+    va_end(arguments);
+    message->length += strlen(message->text + message->length);
+}
+
+/* The candidates at the least distance so far. */
+struct search {
+    const char *name;
+    size_t distance, count;
+    const struct event *nearest[MAX_SUGGESTIONS];
+};
+
+static size_t distance_within(size_t limit, const char *one, const char *other) {
+    size_t a = strlen(one), b = strlen(other);
+    return MAX(a, b) - MIN(a, b) > limit ? limit + 1 : papillon_name_distance(one, other);
+}
+
+/* People leave out a `pmu::` or `PAPI_` prefix. */
+static const char *without_prefix(const struct event *event) {
+    const char *colons = strstr(event->name, "::");
+    return colons ? colons + 2 : event->name + (IS_PRESET(event->code) ? strlen("PAPI_") : 0);
+}
+
+static void consider(struct search *search, const struct event *event) {
+    if (!event) return;
+    size_t whole = distance_within(search->distance, search->name, event->name);
+    size_t bare = distance_within(search->distance, search->name, without_prefix(event));
+    size_t distance = MIN(whole, bare);
+    if (distance < search->distance) search->count = 0;
+    search->distance = MIN(distance, search->distance);
+    if (distance == search->distance && search->count < MAX_SUGGESTIONS)
+        search->nearest[search->count++] = event;
+}
+
+static bool begins_with(const char *name, const char *start) {
+    return strncasecmp(name, start, strlen(start)) == 0;
+}
+
+static void search_component(struct search *search, struct component *component) {
+    /* A typo must not wait for a device. */
+    bool would_wait =
+        (component->capabilities.flags & PAPI_CAN_BLOCK) && !native_listing(component)->complete;
+    struct event *event, *mask;
+    if (!component->working || would_wait || native_list(component, NULL, &event) != PAPI_OK)
+        return;
+    for (; event; event = event->next) {
+        consider(search, event);
+        if ((begins_with(search->name, event->name) ||
+             begins_with(search->name, without_prefix(event))) &&
+            native_list(component, event, &mask) == PAPI_OK)
+            for (; mask; mask = mask->next) consider(search, mask);
+    }
+}
+
+static void suggest(struct message *message, struct component *component, const char *name) {
+    struct search search = {name, MIN(1 + strlen(name) / 6, (size_t)MAX_EDITS), 0, {NULL}};
+    error_mute();
+    if (component) {
+        search_component(&search, component);
+    } else {
+        for (int index = 0; index < PRESET_COUNT; index++) consider(&search, preset_event(index));
+        for (int index = 0; index < user_event_count(); index++)
+            consider(&search, user_event_at(index));
+        for (int index = 0; index < components_count(); index++)
+            search_component(&search, component_at(index));
+    }
+    error_unmute();
+    char symbol[PAPI_HUGE_STR_LEN];
+    for (size_t i = 0; i < search.count; i++)
+        say(message, "%s%s", i ? " or " : "; did you mean ",
+            event_symbol(search.nearest[i], symbol));
+    say(message, search.count ? "?" : "; papi_native_avail lists the events.");
+}
+
+static void mention_who_was_not_asked(struct message *message) {
+    for (int index = 0; index < components_count(); index++) {
+        const struct component *component = component_at(index);
+        const char *switch_place = component_switched_off_by(component);
+        if (switch_place)
+            say(message, " The %s component is disabled by %s.", component->host.name,
+                switch_place);
+        else if (component->failure && !entry_is_lazy(component->entry))
+            say(message, " The %s component is disabled: %s.", component->host.name,
+                component->reason);
+    }
+    if (defined_events_idle_file())
+        say(message, " No CPU line of %s matches this machine.", defined_events_idle_file());
+}
+
+int fail_unknown_event(struct component *component, const char *name) {
+    struct message message = {0};
+    if (component)
+        say(&message, "%s has no event called \"%s\"", component->host.name, name);
+    else
+        say(&message, "unknown event \"%s\"", name);
+    suggest(&message, component, name);
+    if (!component) mention_who_was_not_asked(&message);
+    return failure(PAPI_ENOEVNT, "%s", message.text);
+}
+
+int fail_unknown_component(int code, const char *name, size_t length) {
+    struct message message = {0};
+    say(&message, "there is no component called \"%.*s\"; the manifest has:",
+        (int)MIN(length, (size_t)PAPI_MAX_STR_LEN), name);
+    for (int index = 0; index < components_count(); index++)
+        say(&message, " %s", component_at(index)->host.name);
+    return failure(code, "%s", message.text);
+}

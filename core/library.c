@@ -1,0 +1,102 @@
+/* Start-up, shutdown and fork: the order in which the parts of the core come and go. */
+#include "library.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "components/component.h"
+#include "discovery/component_info.h"
+#include "events/defined.h"
+#include "events/event.h"
+#include "sets/table.h"
+#include "threads/thread.h"
+#include "threads/user_locks.h"
+
+#include <pthread.h>
+
+atomic_uint current_generation = 1;
+static atomic_int levels = PAPI_NOT_INITED;
+
+int PAPI_is_initialized(void) { return levels; }
+void library_note_high_level(void) { levels |= PAPI_HIGH_LEVEL_INITED; }
+void library_note_thread_level(void) { levels |= PAPI_THREAD_LEVEL_INITED; }
+
+int library_require_init(void) {
+    if (levels & PAPI_LOW_LEVEL_INITED) return PAPI_OK;
+    return failure(PAPI_ENOINIT, "call PAPI_library_init(PAPI_VER_CURRENT) first");
+}
+
+int library_enter(void) {
+    lock_acquire(LOCK_CATALOG);
+    int result = library_require_init();
+    return result == PAPI_OK ? result : library_leave(result);
+}
+
+int library_leave(int result) {
+    lock_release(LOCK_CATALOG);
+    return result;
+}
+
+static void on_thread_end(struct thread *thread) {
+    sets_outlive_thread(thread);
+    components_free_thread_slots(thread);
+}
+
+static void take_down(void) {
+    levels = PAPI_NOT_INITED;
+    sets_destroy_all();
+    threads_stop(components_free_thread_slots);
+    defined_events_forget();
+    events_forget();
+    components_stop();
+    component_infos_refresh();
+}
+
+static int bring_up(void) {
+    int result = components_find();
+    if (result == PAPI_OK) result = components_start(INIT_BEFORE_THREADS);
+    if (result == PAPI_OK) result = threads_start(on_thread_end);
+    if (result == PAPI_OK) result = components_start(INIT_AFTER_THREADS);
+    if (result == PAPI_OK) result = defined_events_read_environment();
+    if (result != PAPI_OK) {
+        take_down();
+        return result;
+    }
+    levels |= PAPI_LOW_LEVEL_INITED;
+    component_infos_refresh();
+    return PAPI_OK;
+}
+
+int PAPI_library_init(int version) {
+    if (PAPI_VERSION_MAJOR(version) != PAPI_VERSION_MAJOR(PAPI_VERSION))
+        return failure(PAPI_EINVAL,
+                       "the program asks for PAPI %d.%d, and this library is PAPI 7: pass "
+                       "PAPI_VER_CURRENT, and compile with a papi.h of version 7",
+                       PAPI_VERSION_MAJOR(version), PAPI_VERSION_MINOR(version));
+    lock_acquire(LOCK_CATALOG);
+    int result = levels & PAPI_LOW_LEVEL_INITED ? PAPI_OK : bring_up();
+    return library_leave(result == PAPI_OK ? version : result);
+}
+
+void PAPI_shutdown(void) {
+    lock_acquire(LOCK_CATALOG);
+    take_down();
+    current_generation++;
+    lock_release(LOCK_CATALOG);
+}
+
+/* Descriptors are closed now and not at the next call, by which time a child that has closed all
+ * its files may have reused their numbers. */
+static void after_fork_in_child(void) {
+    locks_after_fork_in_child();
+    user_locks_after_fork();
+    lock_acquire(LOCK_CATALOG);
+    current_generation++;
+    components_after_fork();
+    sets_after_fork();
+    threads_after_fork();
+    lock_release(LOCK_CATALOG);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(locks_before_fork, locks_after_fork_in_parent, after_fork_in_child);
+}

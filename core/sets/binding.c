@@ -1,0 +1,131 @@
+#include "sets/binding.h"
+
+#include "base/error.h"
+#include "base/prefault.h"
+#include "library.h"
+#include "overflow/watch.h"
+
+#include <sched.h>
+#include <string.h>
+
+static bool is_system_wide(const struct set *set) {
+    const struct set_options *options = &set->options;
+    if (!(set->component->capabilities.flags & PAPI_CAN_SYSTEM)) return false;
+    return options->cpu >= 0 || (component_scope(set->component) != PAPILLON_SCOPE_NODE &&
+                                 (options->granularity & (PAPI_GRN_SYS | PAPI_GRN_SYS_CPU)));
+}
+
+bool set_counts_opener(const struct set *set) {
+    return component_scope(set->component) == PAPILLON_SCOPE_THREAD && !set->options.thread &&
+           !is_system_wide(set);
+}
+
+static papi_set_t request_for(const struct set *set) {
+    const struct set_options *options = &set->options;
+    papi_set_t request = {.size = sizeof request,
+                          .host = &set->component->host,
+                          .count = set->counter_count,
+                          .events = set->counted,
+                          .domain = options->domain,
+                          .thread = options->thread,
+                          .cpu = options->cpu};
+    if (options->inherit) request.flags |= PAPI_SET_INHERIT;
+    if (options->from_exec) request.flags |= PAPI_SET_FROM_EXEC;
+    if (options->multiplex && (set->component->capabilities.flags & PAPI_CAN_MULTIPLEX))
+        request.flags |= PAPI_SET_MULTIPLEX;
+    if (is_system_wide(set)) {
+        request.flags |= PAPI_SET_SYSTEM;
+        if (options->cpu < 0 && options->granularity == PAPI_GRN_SYS) request.cpu = sched_getcpu();
+    }
+    return request;
+}
+
+static void choose_read_path(struct set *set) {
+    bool integers = true, one_each = set->counter_count == set->member_count;
+    for (size_t i = 0; i < set->counter_count; i++)
+        integers &= set->counted[i]->kind == PAPI_KIND_COUNTER && !set->counted[i]->wrap &&
+                    set->counted[i]->data_type != PAPI_DATATYPE_FP64;
+    for (size_t i = 0; i < set->member_count; i++) {
+        const struct event *event = set->members[i].event;
+        one_each &=
+            event->spec.kind == PAPI_KIND_COUNTER && event->spec.data_type != PAPI_DATATYPE_FP64;
+        for (; event->term_count > 0; event = event->terms[0]) one_each &= !event->formula;
+    }
+    set->has_shortcut =
+        integers && set->plugin.read_since && !(set->plugin.flags & PAPI_SET_MULTIPLEX);
+    set->is_plain = set->has_shortcut && one_each;
+}
+
+static void prefault_counting_code(struct component *component) {
+    if (component->prefaulted_in == library_generation()) return;
+    component->prefaulted_in = library_generation();
+    prefault_code_near((uintptr_t)set_open);
+    prefault_code_near((uintptr_t)component->plugin.read);
+}
+
+/* Opens the set if `first` is 0, and extends it otherwise. */
+static int add_counters(struct set *set, size_t first) {
+    const papi_plugin_t *plugin = &set->component->plugin;
+    set->plugin.count = set->counter_count;
+    set->in_plugin = true;
+    component_call_begin(set->component);
+    int result = first > 0      ? plugin->extend(&set->plugin, first)
+                 : plugin->open ? plugin->open(&set->plugin)
+                                : PAPI_OK;
+    result = component_call_end(set->component, result);
+    set->in_plugin = false;
+    if (result != PAPI_OK) {
+        set->plugin.count = first;
+        return result;
+    }
+    memset(set->baseline + first, 0, (set->counter_count - first) * sizeof *set->baseline);
+    memset(set->counters + first, 0, (set->counter_count - first) * sizeof *set->counters);
+    return PAPI_OK;
+}
+
+static int open_afresh(struct set *set) {
+    set_close(set);
+    if (!set->component->plugin.read)
+        return failure(PAPI_ECMP, "the %s plugin has no read operation", set->component->host.name);
+    int result = thread_register();
+    if (result != PAPI_OK) return result;
+    prefault_counting_code(set->component);
+    set->plugin = request_for(set);
+    set->opener = this_thread;
+    if (set->watches && (result = watches_attach(set)) != PAPI_OK) return result;
+    result = add_counters(set, 0);
+    set->is_open = result == PAPI_OK;
+    if (!set->is_open && set->watches) watches_detach(set);
+    return result;
+}
+
+int set_open(struct set *set) {
+    int result = PAPI_OK;
+    bool can_keep = set_is_open_here(set) && !set->watches;
+    if (can_keep && set->plugin.count < set->counter_count && set->component->plugin.extend)
+        result = add_counters(set, set->plugin.count);
+    else if (!can_keep || set->plugin.count < set->counter_count)
+        result = open_afresh(set);
+    if (result == PAPI_OK) choose_read_path(set);
+    return result;
+}
+
+void set_close(struct set *set) {
+    if (!set->is_open) return;
+    set->direct_key = 0;
+    set->running = set->is_open = false;
+    if (set->watches) watches_detach(set);
+    if (!set->component->plugin.close) return;
+    set->in_plugin = true;
+    component_release_lock(set->component);
+    set->component->plugin.close(&set->plugin);
+    component_regain_lock(set->component);
+    set->in_plugin = false;
+}
+
+void set_close_inherited(struct set *set) {
+    set->plugin.flags |= PAPI_SET_FORKED;
+    /* Another thread of the parent was changing the plugin's part, which is left as it lies. */
+    if (set->in_plugin) set->is_open = set->in_plugin = false;
+    set_close(set);
+}

@@ -1,0 +1,88 @@
+/* The public calls about threads. */
+#include "base/error.h"
+#include "components/component.h"
+#include "library.h"
+#include "sets/table.h"
+#include "threads/thread.h"
+
+int PAPI_register_thread(void) {
+    int result = library_enter();
+    return result == PAPI_OK ? library_leave(thread_register()) : result;
+}
+
+static int unregister_this_thread(void) {
+    if (!this_thread) return PAPI_OK;
+    int result = sets_destroy_created_by(this_thread);
+    if (result == PAPI_OK) thread_unregister(this_thread);
+    return result;
+}
+
+int PAPI_unregister_thread(void) {
+    int result = library_enter();
+    return result == PAPI_OK ? library_leave(unregister_this_thread()) : result;
+}
+
+int PAPI_thread_init(unsigned long (*id_function)(void)) {
+    int result = library_enter();
+    if (result != PAPI_OK) return result;
+    result = id_function ? thread_register() : fail_null("id_function");
+    if (result == PAPI_OK) {
+        threads_set_id_function(id_function);
+        library_note_thread_level();
+    }
+    return library_leave(result);
+}
+
+unsigned long PAPI_thread_id(void) {
+    thread_id_fn *function = threads_id_function();
+    if (function) return function();
+    return (unsigned long)failure(PAPI_EMISC, "give PAPI_thread_init an id function first");
+}
+
+/* With neither array, counts the threads. */
+static int list_threads(unsigned long *ids, void **data, int tag, int *count) {
+    if ((ids || data) && *count <= 0)
+        return failure(PAPI_EINVAL, "the count must give the room in the arrays");
+    int result = library_enter();
+    if (result != PAPI_OK) return result;
+    int room = ids || data ? *count : INT_MAX, listed = 0;
+    for (struct thread *thread = threads_first(); thread && listed < room; thread = thread->next) {
+        if (!thread->registered) continue;
+        if (ids) ids[listed] = thread->id;
+        if (data) data[listed] = thread->specific[tag];
+        listed++;
+    }
+    *count = listed;
+    return library_leave(PAPI_OK);
+}
+
+int PAPI_list_threads(unsigned long *ids, int *count) {
+    return count ? list_threads(ids, NULL, 0, count) : fail_null("count");
+}
+
+static int check_tag(int tag) {
+    if (tag >= 0 && tag < PAPI_NUM_TLS) return library_require_init();
+    return failure(PAPI_EINVAL, "the tag must be PAPI_USR1_TLS or PAPI_USR2_TLS");
+}
+
+int PAPI_get_thr_specific(int tag, void **pointer) {
+    int slot = tag & ~PAPI_TLS_ALL_THREADS, result = check_tag(slot);
+    if (result != PAPI_OK) return result;
+    if (!pointer) return fail_null("pointer");
+    if (slot != tag) {
+        PAPI_all_thr_spec_t *all = (PAPI_all_thr_spec_t *)pointer;
+        return list_threads(all->id, all->data, slot, &all->num);
+    }
+    /* Without the lock, since overflow handlers look their data up here. */
+    *pointer = this_thread ? this_thread->specific[slot] : NULL;
+    return PAPI_OK;
+}
+
+int PAPI_set_thr_specific(int tag, void *pointer) {
+    int result = check_tag(tag);
+    if (result == PAPI_OK) result = library_enter();
+    if (result != PAPI_OK) return result;
+    result = thread_register();
+    if (result == PAPI_OK) this_thread->specific[tag] = pointer;
+    return library_leave(result);
+}
