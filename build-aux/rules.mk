@@ -5,9 +5,12 @@ MAKEFLAGS += --no-builtin-rules
 .SECONDARY:
 comma := ,
 
-# `make V=1` shows the commands. Each recipe that makes a file begins with $(call say,VERB).
+# `make V=1` shows the commands, and QUIET=1 nothing.
+# Each recipe that makes a file begins with $(call say,VERB).
 ifeq ($(V),1)
 say = mkdir -p $(@D) &&
+else ifeq ($(QUIET),1)
+say = @mkdir -p $(@D) &&
 else
 say = @mkdir -p $(@D) && printf '  %-5s %s\n' $1 $@ &&
 endif
