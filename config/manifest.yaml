@@ -13,6 +13,18 @@ components:
     lazy: false
     options:
       keep_enabled: false
+  - name: perf_event_uncore
+    library: perf_event_uncore.so
+    description: Memory controllers, shared caches and other system-wide PMUs
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: topdown
+    library: topdown.so
+    description: Where the pipeline's slots go
+    init_class: after_threads
+    enabled: true
+    lazy: true
   - name: sysdetect
     library: sysdetect.so
     description: CPUs, caches and NUMA nodes, for the device queries

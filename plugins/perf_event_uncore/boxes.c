@@ -1,0 +1,76 @@
+#include "perf_event_uncore/boxes.h"
+
+#include "perf/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+box_t *boxes;
+size_t box_count;
+
+static int take_box(const perf_pmu_t *pmu, void *unused) {
+    (void)unused;
+    if (!pmu->is_uncore) return PAPI_OK;
+    box_t *larger = realloc(boxes, (box_count + 1) * sizeof *boxes);
+    if (!larger) return perf_fail_no_memory();
+    boxes = larger;
+    box_t *box = &boxes[box_count++];
+    box->pmu = *pmu;
+    memcpy(box->family, pmu->name, sizeof box->family);
+    char *number = strrchr(box->family, '_');
+    if (number && number[1] && !number[1 + strspn(number + 1, "0123456789")]) *number = '\0';
+    return PAPI_OK;
+}
+
+int boxes_discover(void) { return perf_pmu_visit(take_box, NULL); }
+
+void boxes_forget(void) {
+    free(boxes);
+    boxes = NULL;
+    box_count = 0;
+}
+
+const box_t *box_named(const char *name) {
+    for (size_t i = 0; i < box_count; i++)
+        if (perf_same_name(boxes[i].pmu.name, name)) return &boxes[i];
+    return NULL;
+}
+
+const box_t *box_with_type(uint32_t type) {
+    for (size_t i = 0; i < box_count; i++)
+        if (boxes[i].pmu.type == type) return &boxes[i];
+    return NULL;
+}
+
+const box_t *box_of_family(const char *family, const box_t *after) {
+    for (size_t i = after ? (size_t)(after - boxes) + 1 : 0; i < box_count; i++)
+        if (perf_same_name(boxes[i].family, family)) return &boxes[i];
+    return NULL;
+}
+
+/* CPUs whose package is unknown count as one package. */
+static uint64_t package_of(int cpu) {
+    char text[32];
+    uint64_t package;
+    bool known = perf_read_text(text, sizeof text,
+                                "/sys/devices/system/cpu/cpu%d/topology/physical_package_id", cpu) &&
+                 perf_parse_number(text, &package);
+    return known ? package : UINT64_MAX;
+}
+
+bool shares_package(const perf_cpus_t *cpus, int cpu) {
+    uint64_t package = package_of(cpu);
+    for (int other = -1; (other = perf_cpus_next(cpus, other)) >= 0;)
+        if (package_of(other) == package) return true;
+    return false;
+}
+
+int box_cpus(const box_t *box, bool per_package, perf_cpus_t *cpus) {
+    int result = perf_pmu_cpus(&box->pmu, cpus);
+    if (result != PAPI_OK || !per_package) return result;
+    perf_cpus_t all = *cpus;
+    *cpus = (perf_cpus_t){0};
+    for (int cpu = -1; (cpu = perf_cpus_next(&all, cpu)) >= 0;)
+        if (!shares_package(cpus, cpu)) cpus->bits[cpu / 64] |= 1ULL << cpu % 64;
+    return PAPI_OK;
+}

@@ -1,0 +1,144 @@
+#include "perf_event_uncore/events.h"
+
+#include "perf/cpu_names.h"
+#include "perf/host.h"
+#include "perf/names.h"
+#include "perf/pfm.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The portable events, which are listed, and every other one that has been described. */
+static perf_catalog_t catalog;
+
+void events_forget(void) { perf_catalog_free(&catalog); }
+
+static void describe_source(const char *pmu, char description[PERF_DESCRIPTION_SIZE]) {
+    snprintf(description, PERF_DESCRIPTION_SIZE, "The kernel's event of %s%.300s%s, on all sockets.",
+             box_named(pmu) ? "the PMU " : "every ", pmu, box_named(pmu) ? "" : " box, summed");
+}
+
+/* A PMU's own name means that box alone, even if others are named after it. */
+static const box_t *next_box(const char *pmu, const box_t *after) {
+    const box_t *only = box_named(pmu);
+    return !only ? box_of_family(pmu, after) : after ? NULL : only;
+}
+
+/* A box that cannot count the event is a failure, since a partial sum would look plausible. */
+static int encode_sysfs(const perf_pmu_name_t *name, parts_t *parts) {
+    for (const box_t *box = NULL; (box = next_box(name->pmu, box));) {
+        struct part *part = &parts->parts[parts->count++];
+        part->box = box;
+        int result = perf_pmu_encode(&box->pmu, name->terms, &part->code);
+        if (result == PAPI_OK) result = perf_modifiers_apply(name->modifiers, &part->code);
+        if (result != PAPI_OK) return result;
+        const perf_code_t *first = &parts->parts[0].code;
+        if (part->code.scale != first->scale || strcmp(part->code.unit, first->unit) != 0)
+            return perf_fail(PAPI_ENOEVNT, "%s and %s count %s in different units; name one box",
+                             parts->parts[0].box->pmu.name, box->pmu.name, name->terms);
+    }
+    return parts->count ? PAPI_OK : PAPI_ENOEVNT;
+}
+
+static int encode_pfm(const char *name, parts_t *parts, char description[PERF_DESCRIPTION_SIZE]) {
+    struct part *part = &parts->parts[parts->count++];
+    int result = perf_pfm_encode(PERF_PFM_UNCORE, name, &part->code, description);
+    if (result != PAPI_OK) return result;
+    part->box = box_with_type(part->code.type);
+    if (part->box || part->code.needs_mask) return PAPI_OK;
+    return perf_fail(PAPI_ENOCNTR, "libpfm4 knows %s, but the kernel has no system-wide PMU for it",
+                     name);
+}
+
+static int find_event(const char *name, const papi_event_t **found) {
+    if ((*found = perf_catalog_find(&catalog, name))) return PAPI_OK;
+    parts_t *parts = calloc(1, sizeof *parts + box_count * sizeof *parts->parts);
+    if (!parts) return perf_fail_no_memory();
+    char description[PERF_DESCRIPTION_SIZE];
+    perf_pmu_name_t split;
+    bool is_sysfs = perf_name_split(name, &split);
+    if (is_sysfs) describe_source(split.pmu, description);
+    int result = is_sysfs ? encode_sysfs(&split, parts) : encode_pfm(name, parts, description);
+    if (result == PAPI_OK) {
+        const perf_code_t *code = &parts->parts[0].code;
+        papi_event_t event = {.name = name,
+                              .description = description,
+                              .units = code->unit,
+                              .scale = code->scale,
+                              .kind = code->snapshot ? PAPI_KIND_GAUGE : PAPI_KIND_COUNTER};
+        result = perf_catalog_add(&catalog, &event, false, parts,
+                                  sizeof *parts + parts->count * sizeof *parts->parts);
+    }
+    if (result == PAPI_OK) *found = &catalog.last->event;
+    free(parts);
+    return result;
+}
+
+int events_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink) {
+    (void)host;
+    const papi_event_t *event;
+    int result = find_event(name, &event);
+    if (result == PAPI_OK) return emit(sink, event);
+    if (result == PAPI_ENOEVNT && perf_after("MEM_", name) && strstr(name, "_BYTES"))
+        return perf_fail(result, "%s: share/papi/uncore has no such definition for this machine's "
+                                 "memory controllers", name);
+    return result;
+}
+
+/* Whether every box of that PMU or family has the named event, with no value left to the user. */
+static bool all_offer(const char *pmu, const char *event) {
+    char file[PERF_MAX_NAME], text[PERF_MAX_NAME];
+    snprintf(file, sizeof file, "events/%s", event);
+    for (const box_t *box = NULL; (box = next_box(pmu, box));)
+        if (!perf_pmu_read(&box->pmu, file, text, sizeof text) || strchr(text, '?')) return false;
+    return true;
+}
+
+static bool can_count(const char *term) {
+    perf_pmu_name_t name;
+    if (!perf_name_split(term, &name)) return perf_catalog_find(&catalog, term);
+    return next_box(name.pmu, NULL) && (strchr(name.terms, '=') || all_offer(name.pmu, name.terms));
+}
+
+/* The first definition of a name whose terms all exist is the one that counts. */
+static int define(void *unused, const papi_event_t *definition) {
+    (void)unused;
+    if (perf_catalog_find(&catalog, definition->name)) return PAPI_OK;
+    for (size_t i = 0; definition->terms[i]; i++)
+        if (!can_count(definition->terms[i])) return PAPI_OK;
+    return perf_catalog_add(&catalog, definition, *definition->description, NULL, 0);
+}
+
+int events_load(void) {
+    return perf_host->read_definitions(perf_host, "uncore", perf_cpu_names(), define, NULL);
+}
+
+typedef struct {
+    const char *pmu;
+    papi_emit_fn *emit;
+    void *sink;
+} lister_t;
+
+static int list_event(const char *event, void *context) {
+    const lister_t *lister = context;
+    if (!all_offer(lister->pmu, event)) return PAPI_OK;
+    char name[PERF_MAX_NAME], description[PERF_DESCRIPTION_SIZE];
+    snprintf(name, sizeof name, "%s/%s/", lister->pmu, event);
+    describe_source(lister->pmu, description);
+    return lister->emit(lister->sink, &(papi_event_t){.name = name, .description = description});
+}
+
+int events_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
+                void *sink) {
+    (void)host;
+    if (parent) return perf_pfm_list(PERF_PFM_UNCORE, parent->name, emit, sink);
+    int result = perf_catalog_list(&catalog, emit, sink);
+    for (const box_t *box = boxes; box < boxes + box_count && result == PAPI_OK; box++) {
+        if (!box_named(box->family) && box == box_of_family(box->family, NULL))
+            result = perf_pmu_visit_events(&box->pmu, list_event, &(lister_t){box->family, emit, sink});
+        if (result == PAPI_OK)
+            result = perf_pmu_visit_events(&box->pmu, list_event, &(lister_t){box->pmu.name, emit, sink});
+    }
+    return result == PAPI_OK ? perf_pfm_list(PERF_PFM_UNCORE, NULL, emit, sink) : result;
+}

@@ -1,0 +1,1 @@
+$(eval $(call plugin,perf_event_uncore,$(PERF_LIB),-lpfm))

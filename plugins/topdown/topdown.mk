@@ -1,0 +1,1 @@
+$(eval $(call plugin,topdown,$(PERF_LIB),-lpfm))
