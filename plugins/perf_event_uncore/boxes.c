@@ -52,9 +52,10 @@ const box_t *box_of_family(const char *family, const box_t *after) {
 static uint64_t package_of(int cpu) {
     char text[32];
     uint64_t package;
-    bool known = perf_read_text(text, sizeof text,
-                                "/sys/devices/system/cpu/cpu%d/topology/physical_package_id", cpu) &&
-                 perf_parse_number(text, &package);
+    bool known =
+        perf_read_text(text, sizeof text,
+                       "/sys/devices/system/cpu/cpu%d/topology/physical_package_id", cpu) &&
+        perf_parse_number(text, &package);
     return known ? package : UINT64_MAX;
 }
 

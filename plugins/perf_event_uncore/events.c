@@ -15,7 +15,8 @@ static perf_catalog_t catalog;
 void events_forget(void) { perf_catalog_free(&catalog); }
 
 static void describe_source(const char *pmu, char description[PERF_DESCRIPTION_SIZE]) {
-    snprintf(description, PERF_DESCRIPTION_SIZE, "The kernel's event of %s%.300s%s, on all sockets.",
+    snprintf(description, PERF_DESCRIPTION_SIZE,
+             "The kernel's event of %s%.300s%s, on all sockets.",
              box_named(pmu) ? "the PMU " : "every ", pmu, box_named(pmu) ? "" : " box, summed");
 }
 
@@ -81,8 +82,10 @@ int events_describe(const papi_host_t *host, const char *name, papi_emit_fn *emi
     int result = find_event(name, &event);
     if (result == PAPI_OK) return emit(sink, event);
     if (result == PAPI_ENOEVNT && perf_after("MEM_", name) && strstr(name, "_BYTES"))
-        return perf_fail(result, "%s: share/papi/uncore has no such definition for this machine's "
-                                 "memory controllers", name);
+        return perf_fail(result,
+                         "%s: share/papi/uncore has no such definition for this machine's "
+                         "memory controllers",
+                         name);
     return result;
 }
 
@@ -136,9 +139,11 @@ int events_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_f
     int result = perf_catalog_list(&catalog, emit, sink);
     for (const box_t *box = boxes; box < boxes + box_count && result == PAPI_OK; box++) {
         if (!box_named(box->family) && box == box_of_family(box->family, NULL))
-            result = perf_pmu_visit_events(&box->pmu, list_event, &(lister_t){box->family, emit, sink});
+            result =
+                perf_pmu_visit_events(&box->pmu, list_event, &(lister_t){box->family, emit, sink});
         if (result == PAPI_OK)
-            result = perf_pmu_visit_events(&box->pmu, list_event, &(lister_t){box->pmu.name, emit, sink});
+            result = perf_pmu_visit_events(&box->pmu, list_event,
+                                           &(lister_t){box->pmu.name, emit, sink});
     }
     return result == PAPI_OK ? perf_pfm_list(PERF_PFM_UNCORE, NULL, emit, sink) : result;
 }

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define append(array, ...) snprintf((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__)
+#define append(array, ...)                                                                         \
+    snprintf((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__)
 
 /* Adds the sum of term number `term` of `count` definitions, and gives its name. */
 static int add_sum(const char *name, const papi_event_t *const *parts, size_t count, size_t term,

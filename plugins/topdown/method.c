@@ -21,8 +21,8 @@ static int keep(method_t *method, const papi_event_t *event, const counter_t *co
                 const papi_event_t **found) {
     int result = PAPI_OK;
     if (!perf_catalog_find(&method->events, event->name))
-        result = perf_catalog_add(&method->events, event, false, counter,
-                                  counter ? sizeof *counter : 0);
+        result =
+            perf_catalog_add(&method->events, event, false, counter, counter ? sizeof *counter : 0);
     *found = perf_catalog_find(&method->events, event->name);
     return result;
 }

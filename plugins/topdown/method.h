@@ -1,4 +1,5 @@
-/* The topdown method of one kind of core: the definitions of share/papi/topdown that it can count. */
+/* The topdown method of one kind of core: the definitions of share/papi/topdown that it can count.
+ */
 #ifndef PLUGINS_TOPDOWN_METHOD_H
 #define PLUGINS_TOPDOWN_METHOD_H
 

@@ -139,14 +139,7 @@ static int stop(papi_set_t *set) {
     return perf_plain_stop(set);
 }
 
-const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER,
-                                   .init = init,
-                                   .fini = fini,
-                                   .list = list,
-                                   .describe = describe,
-                                   .open = open_set,
-                                   .extend = extend,
-                                   .close = perf_plain_close,
-                                   .start = perf_plain_start,
-                                   .stop = stop,
-                                   .read = perf_plain_read};
+const papi_plugin_t papi_plugin = {
+    PAPI_PLUGIN_HEADER,        .init = init,     .fini = fini,           .list = list,
+    .describe = describe,      .open = open_set, .extend = extend,       .close = perf_plain_close,
+    .start = perf_plain_start, .stop = stop,     .read = perf_plain_read};

@@ -59,3 +59,17 @@ counted_events() {
         $1 == "enable" { exit }
         END { for (i = 1; i <= last; i++) if (i in line) print line[i] }' perf.log
 }
+
+# opened_exactly: the output of counted_events is standard input.
+opened_exactly() {
+    counted_events >opened
+    diff - opened || fail "other events were opened (>) than expected (<)"
+}
+
+# The arguments of tests/programs/count_component, which runs on the fake with the VARIABLE=VALUE
+# words of $fake and the counts of $counts.
+count_component() {
+    # shellcheck disable=SC2086
+    on_fake_perf ${fake:-} FAKE_PERF_COUNTS="${counts:-}" \
+        "$BUILD/obj/tests/programs/count_component" "$@"
+}
