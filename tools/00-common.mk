@@ -1,7 +1,7 @@
 # What the commands share; see common/tool.h. This file's name makes it the first to be read.
 
 TOOLS_COMMON := obj/tools/common.a
-$(eval $(call archive,$(TOOLS_COMMON),$(call find,tools/common,*.c)))
+$(eval $(call archive,$(TOOLS_COMMON),$(call find,tools/common,*.c) $(call find,tools/listing,*.c)))
 COMPLETIONS := $(DATA)/bash-completion/completions
 
 # command,NAME,INPUTS,LIBS: a tool that calls tool_begin, with its man page and its completion.

@@ -1,0 +1,24 @@
+/* The description of a machine that heads a listing. */
+#ifndef TOOLS_LISTING_MACHINE_H
+#define TOOLS_LISTING_MACHINE_H
+
+#include "common/json.h"
+#include "common/tool.h"
+
+typedef struct machine {
+    PAPI_hw_info_t hardware;
+    char system[PAPI_2MAX_STR_LEN]; /* such as "Linux 6.1.0" */
+    int counters, multiplexed_counters;
+    bool reads_fast;
+} machine_t;
+
+const machine_t *this_machine(void);
+
+/* Returns the version of the PAPI interface, such as "7.2.0.0". */
+const char *interface_version(void);
+
+/* Starts a listing. For JSON it returns a new document that holds the machine; otherwise it prints
+ * the title and the machine, and returns NULL. */
+json_t *begin_listing(bool json, const char *title, const machine_t *machine);
+
+#endif

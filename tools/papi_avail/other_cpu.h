@@ -1,0 +1,16 @@
+/* The option --cpu: presets as another CPU's table defines them. */
+#ifndef TOOLS_PAPI_AVAIL_OTHER_CPU_H
+#define TOOLS_PAPI_AVAIL_OTHER_CPU_H
+
+#include "common/tool.h"
+
+void complete_tables(const char *begun);
+
+/* Reads the table, and returns its name as it is spelled there. An unknown name fails the tool with
+ * the known ones. */
+const char *load_table(const char *name);
+
+/* Replaces what depends on the CPU with what the loaded table says. */
+void apply_table(PAPI_event_info_t *preset);
+
+#endif

@@ -1,0 +1,24 @@
+#include "listing/native_avail.h"
+
+static const tool_t tool = {
+    "papi_native_avail", "list the native events of every component",
+    .description =
+        "Lists the events that each working component knows, with their masks. A name from this "
+        "list, alone or with masks appended, is what PAPI_add_named_event and PAPI_EVENTS take.\n"
+        "-i searches masks too; if only some masks of an event match, only those are shown. An "
+        "event may be known and still not open, for lack of a counter or of permission: --usable "
+        "leaves those out, and -e says why.",
+    .manual = "EXAMPLES\n"
+              "  papi_native_avail -i fault --noqual\n"
+              "  papi_native_avail -e perf::PAGE-FAULTS\n"
+              "  papi_native_avail --usable --json | jq -r '.events[].name'\n"
+              "SEE ALSO\n"
+              "papi_avail(1), papi_command_line(1), papi_component_avail(1)",
+    .options = native_options};
+
+int main(int argc, char **argv) {
+    tool_begin(&tool, argc, argv);
+    tool_start_library();
+    list_native_events(this_machine(), ALL_COMPONENTS, "");
+    return 0;
+}
