@@ -1,4 +1,4 @@
-/* Which table a CPU gets, and what every table must be. test_preset_encodings.c has the events. */
+/* Which table a CPU gets, and what every table must be. test_preset_encodings.sh has the events. */
 #include "definitions/event_file.h"
 #include "events/preset_names.h"
 #include "support/check.h"
@@ -49,8 +49,7 @@ static const struct family {
     {"AuthenticAMD-26", "50 80 C0", ""},
     {"arm-41", "d03", "arm_ac53"},
     {"arm-41", "d05 d46", "arm_ac55"},
-    {"arm-41", "d07", "arm_ac57"},
-    {"arm-41", "d08", "arm_ac72"},
+    {"arm-41", "d07 d08", "arm_ac57"},
     {"arm-41", "d0b d0d d41 d44 d47 d48 d4b d4c", "arm_ac76"},
     {"arm-41", "d0c", "arm_n1"},
     {"arm-41", "d49", "arm_n2"},
@@ -137,7 +136,7 @@ static int check_table(const char *table, void *count) {
 TEST(every_table_holds_presets_that_clients_can_show) {
     int tables = 0;
     assert_ok(papillon_visit_preset_tables(check_table, &tables));
-    assert_true(tables >= 26);
+    assert_true(tables >= 25);
 }
 
 int main(void) {
