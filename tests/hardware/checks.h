@@ -1,0 +1,13 @@
+#ifndef TESTS_HARDWARE_CHECKS_H
+#define TESTS_HARDWARE_CHECKS_H
+
+#include "hardware/kernels.h"
+
+/* Reports whether one round of the kernel counts from `low` to `high`, in units of the kernel's
+ * amount if it has one. An event whose values are doubles is taken as it is, for the whole run. */
+void check_range(const struct kernel *kernel, const char *event, double low, double high);
+
+/* Reports whether reads from user space agree with the kernel's read(). */
+void check_user_reads(void);
+
+#endif
