@@ -75,7 +75,8 @@ static double peak_rss_kib(void) {
     double kib = 0;
     FILE *status = fopen("/proc/self/status", "r");
     REQUIRE(status);
-    while (fgets(line, sizeof line, status) && sscanf(line, "VmHWM: %lf", &kib) != 1) {}
+    while (fgets(line, sizeof line, status) && sscanf(line, "VmHWM: %lf", &kib) != 1) {
+    }
     fclose(status);
     return kib;
 }

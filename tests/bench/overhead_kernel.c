@@ -59,15 +59,15 @@ static void raw_read(void) {
 static void raw_enable(void) { REQUIRE(ioctl(fds[0], PERF_EVENT_IOC_ENABLE, 0) == 0); }
 static void raw_disable(void) { REQUIRE(ioctl(fds[0], PERF_EVENT_IOC_DISABLE, 0) == 0); }
 static void raw_running(void) {
-raw_open();
-raw_enable();
+    raw_open();
+    raw_enable();
 }
 
 /* No reset: a stopped counter does not move, so the last value read serves as the next zero. */
 static void raw_start_stop(void) {
-raw_enable();
-raw_disable();
-raw_read();
+    raw_enable();
+    raw_disable();
+    raw_read();
 }
 
 static void raw_lifecycle(void) {

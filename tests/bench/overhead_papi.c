@@ -28,30 +28,30 @@ static void create_set(void) {
 }
 
 static void stopped_set(void) {
-look_up_events();
-create_set();
+    look_up_events();
+    create_set();
 }
 
 static void running_set(void) {
-stopped_set();
-MUST(PAPI_start(event_set));
+    stopped_set();
+    MUST(PAPI_start(event_set));
 }
 
 static void read_set(void) { MUST(PAPI_read(event_set, values)); }
 static void read_reset(void) {
-read_set();
-MUST(PAPI_reset(event_set));
+    read_set();
+    MUST(PAPI_reset(event_set));
 }
 
 static void accum(void) { MUST(PAPI_accum(event_set, values)); }
 static void start_stop(void) {
-MUST(PAPI_start(event_set));
-MUST(PAPI_stop(event_set, values));
+    MUST(PAPI_start(event_set));
+    MUST(PAPI_stop(event_set, values));
 }
 
 static void first_count(void) {
-stopped_set();
-start_stop();
+    stopped_set();
+    start_stop();
 }
 
 static void name_to_code(void) { MUST(PAPI_event_name_to_code(events[0], &codes[0])); }
@@ -78,7 +78,8 @@ static void name_regions(int count) {
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? "," : "", events[i]);
     setenv("PAPI_EVENTS", list, 1);
     region_count = count;
-    for (int i = 0; i < count; i++) snprintf(region_names[i], sizeof *region_names, "region%04d", i);
+    for (int i = 0; i < count; i++)
+        snprintf(region_names[i], sizeof *region_names, "region%04d", i);
     for (int i = 0; i < count; i++) region_pair();
 }
 

@@ -17,6 +17,7 @@ __attribute__((format(printf, 2, 3))) static int keep_failure(int code, const ch
     return code;
 }
 
-static const papi_host_t bare_host = {.size = sizeof bare_host, .name = "test", .fail = keep_failure};
+static const papi_host_t bare_host = {
+    .size = sizeof bare_host, .name = "test", .fail = keep_failure};
 
 #endif

@@ -67,7 +67,7 @@ TEST(modifiers_choose_modes_and_cpus) {
     assert_int_equal(parsed("cycles:upp").precise, 2);
     assert_int_equal(parsed("cycles").cpu, -1);
     assert_int_equal(parsed("cycles:cpu=17").cpu, 17);
-    const char *bad[] = {"cycles:z",   "cycles:u=2",    "cycles:cpu",      "cycles:cpu=-1",
+    const char *bad[] = {"cycles:z",    "cycles:u=2",    "cycles:cpu",     "cycles:cpu=-1",
                          "cycles:pppp", "cycles:cpu=1x", "cycles:cpu=8192"};
     for (size_t i = 0; i < COUNT(bad); i++) refused(bad[i], "not a valid modifier");
 }
@@ -104,11 +104,12 @@ TEST(a_format_spreads_a_value_over_its_bits) {
         uint64_t value = 0, config[4] = {1, 2, (uint64_t)nrand48(seed) << 20, 4};
         uint64_t expected = config[2];
         int width = 0;
-        for (long first = nrand48(seed) % 64, last; first < 64; first = last + 2 + nrand48(seed) % 30) {
+        for (long first = nrand48(seed) % 64, last; first < 64;
+             first = last + 2 + nrand48(seed) % 30) {
             last = first + nrand48(seed) % 9;
             if (last > 63) last = 63;
-            sprintf(format + strlen(format), first == last ? "%s%ld" : "%s%ld-%ld", width ? "," : "",
-                    first, last);
+            sprintf(format + strlen(format), first == last ? "%s%ld" : "%s%ld-%ld",
+                    width ? "," : "", first, last);
             for (long bit = first; bit <= last; bit++, width++) {
                 uint64_t set = (uint64_t)nrand48(seed) & 1;
                 value |= set << width;
@@ -119,7 +120,8 @@ TEST(a_format_spreads_a_value_over_its_bits) {
         assert_int_equal(perf_format_apply(format, value, config), PERF_FORMAT_OK);
         assert_memory_equal(config, ((uint64_t[]){1, 2, expected, 4}), sizeof config);
     }
-    const char *bad[] = {"", "config", "config:", "config4:1", "config:64", "config:7-0", "config:1,"};
+    const char *bad[] = {"",          "config",     "config:",  "config4:1",
+                         "config:64", "config:7-0", "config:1,"};
     for (size_t i = 0; i < COUNT(bad); i++)
         assert_int_equal(perf_format_apply(bad[i], 0, (uint64_t[4]){0}), PERF_FORMAT_MALFORMED);
 }

@@ -1,5 +1,6 @@
 /* The x86-64 rdpmc path, without a PMU. There the instruction faults, and a signal handler answers
- * it. The plugin gets constructed pages from mmap, over events that the kernel always reads as 0. */
+ * it. The plugin gets constructed pages from mmap, over events that the kernel always reads as 0.
+ */
 #include "perf/explain.h"
 #include "perf/host.h"
 #include "perf_event/counting.h"
@@ -63,7 +64,8 @@ static void open_set(size_t count, unsigned flags, uint16_t width) {
     skip();
 #endif
     if (perf_probe() != 0) skip();
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = answer_rdpmc, .sa_flags = SA_SIGINFO}, NULL);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = answer_rdpmc, .sa_flags = SA_SIGINFO},
+              NULL);
     executed = 0;
     read_counter(1);
     if (!executed) skip(); /* this machine lets every process use rdpmc */
