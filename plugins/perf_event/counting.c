@@ -92,7 +92,7 @@ int counting_start(papi_set_t *set) {
 
 int counting_stop(papi_set_t *set) {
     counting_t *counting = set->state;
-    bool parks = atomic_load_explicit(&counting->may_park, memory_order_relaxed);
+    bool parks = counting->may_park;
     atomic_store_explicit(&counting->phase, parks ? PHASE_PARKED : PHASE_OFF, memory_order_relaxed);
     return parks ? PAPI_OK : perf_groups_stop(&counting->groups);
 }

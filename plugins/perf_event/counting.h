@@ -24,8 +24,7 @@ typedef struct counting {
     unsigned unmapped_reads;
 
     /* parking.c */
-    atomic_bool may_park;
-    bool is_parker;
+    bool may_park, is_parker;
     struct counting *next_parker, **parker_link;
 } counting_t;
 

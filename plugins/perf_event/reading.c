@@ -12,12 +12,6 @@ static long long since(uint64_t total, long long baseline) {
     return (long long)(total - (uint64_t)baseline);
 }
 
-/* A group that has lost its counters gets them back only when it is really started. */
-static int fail_read(counting_t *counting, int code) {
-    counting->may_park = false;
-    return code;
-}
-
 /* ---- By system call ---- */
 
 static int read_one_group(papi_set_t *set, long long *values, const long long *baseline) {
@@ -25,7 +19,7 @@ static int read_one_group(papi_set_t *set, long long *values, const long long *b
     size_t count = counting->groups.count;
     uint64_t words[1 + count];
     ssize_t got = read(counting->groups.counters[0].fd, words, sizeof words);
-    if (got != (ssize_t)sizeof words) return fail_read(counting, perf_explain_read(got));
+    if (got != (ssize_t)sizeof words) return perf_explain_read(got);
     for (size_t i = 0; i < count; i++) values[i] = since(words[1 + i], baseline[i]);
     return PAPI_OK;
 }
@@ -34,7 +28,7 @@ static int read_every_group(papi_set_t *set, long long *values, const long long 
     counting_t *counting = set->state;
     papi_sample_t samples[set->count];
     int result = perf_groups_read(&counting->groups, samples, set->count);
-    if (result != PAPI_OK) return fail_read(counting, result);
+    if (result != PAPI_OK) return result;
     for (size_t i = 0; i < set->count; i++) values[i] = since(samples[i].value, baseline[i]);
     return PAPI_OK;
 }
@@ -136,14 +130,14 @@ int reading_read(papi_set_t *set, papi_sample_t *samples) {
     counting_t *counting = set->state;
     const user_pages_t *user = &counting->user;
     if (counting->may_map) count_read(set);
-    int result = PAPI_OK;
     if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting))
-        result = perf_groups_read(&counting->groups, samples, set->count);
-    else /* Each event is a group. Only those that wait for a counter need a system call. */
-        for (size_t i = 0; result == PAPI_OK && i < set->count; i++) {
-            if (user_page_sample(user->pages[i], user->unused_bits, &samples[i])) continue;
-            samples[i] = (papi_sample_t){0};
-            result = perf_groups_read_one(&counting->groups, i, samples);
-        }
-    return result == PAPI_OK ? PAPI_OK : fail_read(counting, result);
+        return perf_groups_read(&counting->groups, samples, set->count);
+    /* Each event is a group. Only those that wait for a counter need a system call. */
+    int result = PAPI_OK;
+    for (size_t i = 0; result == PAPI_OK && i < set->count; i++) {
+        if (user_page_sample(user->pages[i], user->unused_bits, &samples[i])) continue;
+        samples[i] = (papi_sample_t){0};
+        result = perf_groups_read_one(&counting->groups, i, samples);
+    }
+    return result;
 }
