@@ -2,7 +2,13 @@
 
 #include "perf/host.h"
 
+#include <linux/perf_event.h>
 #include <stdlib.h>
+
+const perf_code_t perf_dummy_code = {.source = PERF_SOURCE_SOFTWARE,
+                                     .type = PERF_TYPE_SOFTWARE,
+                                     .config = {PERF_COUNT_SW_DUMMY},
+                                     .cpu = -1};
 
 static struct kept {
     struct kept *next;

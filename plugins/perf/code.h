@@ -36,6 +36,9 @@ typedef struct {
 
 #define PERF_CODE_INIT ((perf_code_t){.cpu = -1})
 
+/* An event that counts nothing, and takes no counter. */
+extern const perf_code_t perf_dummy_code;
+
 /* Emits `event` with the code's scale, unit and kind, and an id that leads to a copy of the code.
  * Only for list and describe, which run one at a time. */
 int perf_code_emit(const perf_code_t *code, papi_event_t event, papi_emit_fn *emit, void *sink);

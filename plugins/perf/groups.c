@@ -9,12 +9,37 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static bool stop_below(const perf_counter_t *counters, size_t end) {
-    bool stopped = true;
+__attribute__((cold)) static int fail_to_switch(void) {
+    return perf_fail(PAPI_ESYS, "the kernel refused to start or stop a counter; has the program "
+                                "closed descriptors that it did not open?");
+}
+
+/* What runs between a start and a stop is counted, so most sets get a path with no loop. */
+static bool is_one_group(const perf_groups_t *groups) {
+    return groups->count > 0 && (size_t)groups->counters[0].size == groups->count;
+}
+
+static int switch_group(const perf_counter_t *leader, unsigned long request) {
+    return ioctl(leader->fd, request, 0) == 0 ? PAPI_OK : fail_to_switch();
+}
+
+__attribute__((noinline)) static int stop_below(const perf_counter_t *counters, size_t end) {
+    int result = PAPI_OK;
     while (end-- > 0)
-        if (counters[end].size && ioctl(counters[end].fd, PERF_EVENT_IOC_DISABLE, 0) != 0)
-            stopped = false;
-    return stopped;
+        if (counters[end].size && switch_group(&counters[end], PERF_EVENT_IOC_DISABLE) != PAPI_OK)
+            result = PAPI_ESYS;
+    return result;
+}
+
+__attribute__((noinline)) static int start_each(const perf_groups_t *groups) {
+    const perf_counter_t *counters = groups->counters;
+    for (size_t i = 0; i < groups->count; i++) {
+        if (!counters[i].size || switch_group(&counters[i], PERF_EVENT_IOC_ENABLE) == PAPI_OK)
+            continue;
+        stop_below(counters, i);
+        return PAPI_ESYS;
+    }
+    return PAPI_OK;
 }
 
 int perf_groups_start(perf_groups_t *groups) {
@@ -22,20 +47,13 @@ int perf_groups_start(perf_groups_t *groups) {
         groups->awaits_exec = false;
         return PAPI_OK;
     }
-    const perf_counter_t *counters = groups->counters;
-    for (size_t i = 0, count = groups->count; i < count; i++) {
-        if (!counters[i].size || ioctl(counters[i].fd, PERF_EVENT_IOC_ENABLE, 0) == 0) continue;
-        stop_below(counters, i);
-        return perf_fail(PAPI_ESYS, "the kernel refused to start a counter; has the program "
-                                    "closed descriptors that it did not open?");
-    }
-    return PAPI_OK;
+    return is_one_group(groups) ? switch_group(groups->counters, PERF_EVENT_IOC_ENABLE)
+                                : start_each(groups);
 }
 
 int perf_groups_stop(const perf_groups_t *groups) {
-    if (stop_below(groups->counters, groups->count)) return PAPI_OK;
-    return perf_fail(PAPI_ESYS, "the kernel refused to stop a counter; has the program closed "
-                                "descriptors that it did not open?");
+    return is_one_group(groups) ? switch_group(groups->counters, PERF_EVENT_IOC_DISABLE)
+                                : stop_below(groups->counters, groups->count);
 }
 
 static int read_words(int fd, uint64_t *words, size_t count) {

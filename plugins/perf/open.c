@@ -49,6 +49,27 @@ static bool is_read_as_group(const perf_request_t *request) {
     return request->group >= 0 && !is_inherited(request);
 }
 
+/* When Arm's driver checks that a group fits, it overlooks a stopped leader, unless that awaits an
+ * exec. It would accept one event too many, and the group would never run. */
+static bool is_overlooked_as_leader(const perf_request_t *request) {
+#ifdef __aarch64__
+    return request->code->source == PERF_SOURCE_CORE && request->group >= 0;
+#else
+    (void)request;
+    return false;
+#endif
+}
+
+/* Our own exec closes the descriptors, and a whole CPU has none. */
+static bool ignores_exec(const perf_request_t *request) {
+    return (request->flags & PAPI_SET_SYSTEM) || (request->thread == 0 && !is_inherited(request));
+}
+
+static bool awaits_exec(const perf_request_t *request) {
+    return (request->flags & PAPI_SET_FROM_EXEC) ||
+           (is_overlooked_as_leader(request) && ignores_exec(request));
+}
+
 /* Members are opened enabled, and only a leader is ever switched: switching each member of a
  * group that mixes clocks with other events makes them count wrongly. */
 static int open_event(const perf_request_t *request, int leader_fd) {
@@ -68,7 +89,7 @@ static int open_event(const perf_request_t *request, int leader_fd) {
                             .disabled = leads,
                             .pinned = leads && !takes_turns(request),
                             .exclusive = leads && code->exclusive,
-                            .enable_on_exec = leads && (request->flags & PAPI_SET_FROM_EXEC),
+                            .enable_on_exec = leads && awaits_exec(request),
                             .inherit = is_inherited(request),
                             .exclude_user = !(domain & PAPI_DOM_USER),
                             .exclude_kernel = !(domain & PAPI_DOM_KERNEL),
@@ -105,10 +126,7 @@ static bool make_room(perf_groups_t *groups) {
     return true;
 }
 
-int perf_groups_add(perf_groups_t *groups, const perf_request_t *request) {
-    if (request->code->needs_mask)
-        return perf_fail(PAPI_EATTR, "%s needs a mask; `papi_native_avail -e %s` lists them",
-                         request->name, request->name);
+static int add_counter(perf_groups_t *groups, const perf_request_t *request) {
     if (!make_room(groups)) return perf_fail_no_memory();
     perf_counter_t *last = last_member(groups, request);
     int fd = open_event(request, last ? groups->counters[last->leader].fd : -1);
@@ -140,6 +158,23 @@ int perf_groups_add(perf_groups_t *groups, const perf_request_t *request) {
     if (last) last->next = index;
     if (index == 0) groups->awaits_exec = request->flags & PAPI_SET_FROM_EXEC;
     return PAPI_OK;
+}
+
+int perf_groups_add(perf_groups_t *groups, const perf_request_t *request) {
+    if (request->code->needs_mask)
+        return perf_fail(PAPI_EATTR, "%s needs a mask; `papi_native_avail -e %s` lists them",
+                         request->name, request->name);
+    if (!is_overlooked_as_leader(request) || awaits_exec(request) || last_member(groups, request))
+        return add_counter(groups, request);
+    perf_request_t stand_in = *request;
+    stand_in.code = &perf_dummy_code;
+    stand_in.position = PERF_NO_POSITION;
+    stand_in.user_reads = false;
+    size_t count_before = groups->count;
+    int result = add_counter(groups, &stand_in);
+    if (result == PAPI_OK) result = add_counter(groups, request);
+    if (result != PAPI_OK) perf_groups_truncate(groups, count_before);
+    return result;
 }
 
 int perf_groups_add_on_cpus(perf_groups_t *groups, const perf_request_t *request,

@@ -75,9 +75,7 @@ __attribute__((noinline)) static int switch_on(papi_set_t *set) {
     /* User pages make each start dearer by about what they save a read. */
     if (counting->unmapped_reads > 0) counting->unmapped_reads--;
     atomic_store_explicit(&counting->phase, PHASE_RUNNING, memory_order_relaxed);
-    int result = perf_groups_start(&counting->groups);
-    if (result != PAPI_OK) counting->phase = PHASE_OFF;
-    return result;
+    return perf_groups_start(&counting->groups);
 }
 
 int counting_start(papi_set_t *set) {

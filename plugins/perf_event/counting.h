@@ -20,7 +20,7 @@ typedef struct counting {
 
     /* reading.c */
     papi_read_since_fn *read_from_kernel;
-    atomic_bool may_map;
+    bool may_map;
     unsigned unmapped_reads;
 
     /* parking.c */

@@ -39,11 +39,8 @@ static int use_timekeeper(perf_groups_t *groups, perf_request_t *request, int ki
         index++;
     int result = PAPI_OK;
     if (index == groups->count) {
-        perf_code_t dummy = {.source = PERF_SOURCE_SOFTWARE,
-                             .type = PERF_TYPE_SOFTWARE,
-                             .config = {PERF_COUNT_SW_DUMMY}};
         perf_code_t cycles = {.source = PERF_SOURCE_CORE, .exclude_guest = true};
-        perf_code_t code = request->cpu >= 0 ? dummy : for_kind(cycles, kind);
+        perf_code_t code = request->cpu >= 0 ? perf_dummy_code : for_kind(cycles, kind);
         perf_request_t keeper = *request;
         keeper.code = &code;
         keeper.position = PERF_NO_POSITION;

@@ -42,6 +42,7 @@ static int counters_by_trial(void) {
     struct perf_event_attr attr = {.size = PERF_ATTR_SIZE_VER1,
                                    .config = PERF_COUNT_HW_BRANCH_MISSES,
                                    .disabled = 1,
+                                   .enable_on_exec = 1, /* or Arm overlooks the leader */
                                    .exclude_kernel = 1,
                                    .exclude_guest = 1};
     int fds[32], count = 0;

@@ -77,28 +77,34 @@ static int read_many_pages(papi_set_t *set, long long *values, const long long *
 
 /* ---- From the one to the other ---- */
 
-__attribute__((cold)) static void map_pages(papi_set_t *set) {
+/* The counters pause meanwhile, which keeps the work out of their counts. It also makes the kernel
+ * write the pages afresh: one that is mapped for a counter that runs, and has been read, is off by
+ * a whole turn of the counter. The caller has just read the set, so it holds its counters. */
+__attribute__((noinline)) static int map_pages(papi_set_t *set) {
     counting_t *counting = set->state;
-    if (!atomic_exchange(&counting->may_map, false)) return; /* a signal handler came between */
+    if (!__atomic_exchange_n(&counting->may_map, false, __ATOMIC_RELAXED))
+        return PAPI_OK; /* a signal handler came between */
+    int result = perf_groups_stop(&counting->groups);
     papi_read_since_fn *reader = counting->read_from_kernel;
-    if (user_pages_map(&counting->user, &counting->groups))
+    if (result == PAPI_OK && user_pages_map(&counting->user, &counting->groups))
         reader = set->count == 1   ? read_one_page
                  : set->count == 2 ? read_two_pages
                                    : read_many_pages;
     __atomic_store_n(&set->read_since, reader, __ATOMIC_RELEASE);
+    return counting->phase == PHASE_OFF ? result : perf_groups_start(&counting->groups);
 }
 
-static void count_read(papi_set_t *set) {
+ALWAYS_INLINE int count_read(papi_set_t *set) {
     counting_t *counting = set->state;
-    if (counting->opener == thread_pointer() &&
-        atomic_load_explicit(&counting->phase, memory_order_relaxed) == PHASE_RUNNING &&
-        ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count)
-        map_pages(set);
+    bool is_due = counting->opener == thread_pointer() &&
+                  atomic_load_explicit(&counting->phase, memory_order_relaxed) == PHASE_RUNNING &&
+                  ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count;
+    return is_due ? map_pages(set) : PAPI_OK;
 }
 
 static int read_until_mapped(papi_set_t *set, long long *values, const long long *baseline) {
-    count_read(set);
-    return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
+    int result = ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
+    return result == PAPI_OK ? count_read(set) : result;
 }
 
 /* Intel's slots and topdown metrics (event 0, umask 4 and up) share a register that every read by
@@ -116,11 +122,12 @@ void reading_prepare(papi_set_t *set) {
     bool one_each = groups->count == set->count;
     bool one_group =
         one_each && (size_t)first->size == set->count && first->read_as_group && !first->timed;
-    bool may_map =
-        one_each && machine.user_reads && counts_own_thread(set) && set->count <= MAX_USER_PAGES;
+    /* The page of an event that overflows goes wrong in the same way if the kernel throttles it. */
+    bool may_map = one_each && machine.user_reads && counts_own_thread(set) &&
+                   !counting->overflows && set->count <= MAX_USER_PAGES;
     for (size_t i = 0; may_map && i < set->count; i++)
         may_map = is_plain_counter(perf_code_of(set->events[i]));
-    atomic_store_explicit(&counting->may_map, may_map, memory_order_relaxed);
+    counting->may_map = may_map;
     counting->unmapped_reads = 0;
     counting->read_from_kernel = one_group ? read_one_group : read_every_group;
     set->read_since = may_map ? read_until_mapped : counting->read_from_kernel;
@@ -129,9 +136,11 @@ void reading_prepare(papi_set_t *set) {
 int reading_read(papi_set_t *set, papi_sample_t *samples) {
     counting_t *counting = set->state;
     const user_pages_t *user = &counting->user;
-    if (counting->may_map) count_read(set);
-    if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting))
-        return perf_groups_read(&counting->groups, samples, set->count);
+    if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting)) {
+        int result = perf_groups_read(&counting->groups, samples, set->count);
+        bool may_map = __atomic_load_n(&counting->may_map, __ATOMIC_RELAXED);
+        return result == PAPI_OK && may_map ? count_read(set) : result;
+    }
     /* Each event is a group. Only those that wait for a counter need a system call. */
     int result = PAPI_OK;
     for (size_t i = 0; result == PAPI_OK && i < set->count; i++) {

@@ -19,8 +19,8 @@ typedef struct {
     user_page_t *pages[MAX_USER_PAGES + 1]; /* ends in NULL */
 } user_pages_t;
 
-/* Maps a page for each counter, for the calling thread, or none if any does not allow reads. Safe
- * in a signal handler. */
+/* Maps a page for each stopped counter, for the calling thread, or none if any does not allow
+ * reads. Safe in a signal handler. */
 bool user_pages_map(user_pages_t *user, const perf_groups_t *groups);
 void user_pages_unmap(user_pages_t *user);
 

@@ -5,7 +5,6 @@
 OVERHEAD := obj/tests/bench/overhead
 OVERHEAD_SOURCES := $(addprefix tests/bench/,overhead.c overhead_papi.c overhead_kernel.c)
 $(eval $(call program,$(OVERHEAD),$(OVERHEAD_SOURCES) $(LIBPAPI)))
-test-programs: $(OVERHEAD)
 
 FIGURES ?= all
 compare_overhead = $(abs_srcdir)/tests/bench/compare-overhead

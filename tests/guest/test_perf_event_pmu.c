@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 enum { ROUNDS = 50000, LOOP = 2 * ROUNDS, MOST_EXTRA = 150, GENERAL_COUNTERS = 6 };
-#define assert_loops(value, loops) assert_in_range(value, (loops)*LOOP, (loops) * (LOOP + MOST_EXTRA))
+#define assert_loops(value, loops)                                                                 \
+    assert_in_range(value, (loops)*LOOP, (loops) * (LOOP + MOST_EXTRA))
 
 static long long values[16];
 
@@ -150,13 +151,19 @@ TEST(a_full_set_refuses_another_event_and_still_counts) {
     assert_fails(PAPI_add_named_event(set, "instructions"), PAPI_ECNFLCT, "no counter is left");
     count_loop(set);
     for (int i = 0; i < GENERAL_COUNTERS; i++) assert_loops(values[i], 1);
+
+    assert_ok(PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}}));
+    assert_fails(PAPI_add_named_event(set, "instructions"), PAPI_ECNFLCT, "no counter is left");
+    count_loop(set);
+    for (int i = 0; i < GENERAL_COUNTERS; i++) assert_loops(values[i], 1);
 }
 
 TEST(a_set_that_gets_no_counters_says_so) {
     int first = add_instructions(empty_set(), 4), second = add_instructions(empty_set(), 4);
     assert_ok(PAPI_start(first));
     int result = PAPI_start(second);
-    assert_fails(result ? result : PAPI_stop(second, values), PAPI_ECNFLCT, "did not get its counters");
+    assert_fails(result ? result : PAPI_stop(second, values), PAPI_ECNFLCT,
+                 "did not get its counters");
     assert_ok(PAPI_stop(first, values));
     for (int i = 0; i < 6; i++) {
         count_loop(i % 2 ? first : second);
@@ -173,7 +180,8 @@ TEST(multiplexed_counts_are_scaled_for_each_region) {
         assert_ok(PAPI_reset(set));
         for (long i = 0; i < LONG_LOOP / 1000; i++) __asm__ volatile(".rept 998; nop; .endr");
         assert_ok(PAPI_read(set, values));
-        for (int i = 0; i < EVENTS; i++) assert_in_range(values[i], LONG_LOOP * 0.98, LONG_LOOP * 1.02);
+        for (int i = 0; i < EVENTS; i++)
+            assert_in_range(values[i], LONG_LOOP * 0.98, LONG_LOOP * 1.02);
         read_until_mapped(set);
     }
 }
@@ -186,9 +194,10 @@ static void read_in_handler(int set, void *address, long long vector, void *cont
     overflows += PAPI_read(set, seen) == PAPI_OK;
 }
 
+/* The emulator's cycles are its instructions, and only they interrupt on time. */
 TEST(overflows_come_at_the_threshold) {
-    int set = SET_OF("PAPI_TOT_INS", "instructions:u");
-    assert_ok(PAPI_overflow(set, PAPI_TOT_INS, LOOP, 0, read_in_handler));
+    int set = SET_OF("PAPI_TOT_CYC", "PAPI_TOT_INS");
+    assert_ok(PAPI_overflow(set, PAPI_TOT_CYC, LOOP, 0, read_in_handler));
     for (int round = 0; round < 2; round++) {
         overflows = 0;
         assert_ok(PAPI_start(set));
@@ -196,7 +205,7 @@ TEST(overflows_come_at_the_threshold) {
         assert_ok(PAPI_stop(set, values));
         assert_in_range(overflows, 39, 41);
         assert_in_range(values[0], 40 * LOOP + LOOP / 2, 41 * LOOP);
-        assert_in_range(values[1], values[0], 42 * LOOP);
+        assert_in_range(values[1], 40 * LOOP + LOOP / 2, 42 * LOOP);
     }
 }
 

@@ -107,9 +107,9 @@ libpfm_names_take_masks_and_modifiers() {
     run 0 on_fake_perf "$count" inst_retired.any_p skx::UOPS_ISSUED:ANY:k:c=2 perf::CYCLES
     has perf.log "type=4 config=0x(53)?0*c0 leader=none .* $user"
     has perf.log 'type=4 config=0x2(53|00)010e .*cpu=-1 exclude_user exclude_hv'
-    run 1 on_fake_perf "$count" L2_RQSTS
+    run 1 on_fake_perf "$count" MEM_LOAD_RETIRED
     has out '^error -22: .*needs a mask'
-    run 1 on_fake_perf "$count" L2_RQSTS:NO_SUCH
+    run 1 on_fake_perf "$count" MEM_LOAD_RETIRED:NO_SUCH
     has out '^error -7: .*libpfm4 refuses'
 }
 
@@ -139,12 +139,12 @@ hybrid_events_are_summed_over_the_kinds_of_core() {
     run 0 on_fake_perf FAKE_PERF_COUNTS='0:0x400000001=700 0:0xa00000001=50 10:0x3c=9 *=1' \
         "$count" instructions faults cpu_atom/event=0x3c/ rc4
     equal "$(cut -d' ' -f2 out | xargs)" '750 1 9 2'
-    opened "0 0x400000001 leads pid=0 cpu=-1 disabled pinned $user
-0 0xa00000001 leads pid=0 cpu=-1 disabled pinned $user
+    opened "0 0xa00000001 leads pid=0 cpu=-1 disabled pinned $user
+0 0x400000001 leads pid=0 cpu=-1 disabled pinned $user
 1 0x2 leads pid=0 cpu=-1 disabled pinned exclude_kernel exclude_hv
 10 0x3c in=0xa00000001 pid=0 cpu=-1 $user
-4 0xc4 in=0x400000001 pid=0 cpu=-1 $user
-10 0xc4 in=0xa00000001 pid=0 cpu=-1 $user"
+10 0xc4 in=0xa00000001 pid=0 cpu=-1 $user
+4 0xc4 in=0x400000001 pid=0 cpu=-1 $user"
     run 1 on_fake_perf FAKE_PERF_REFUSE='0:0xa00000005=2' "$count" branch-misses
     has out '^error -13: .*cannot count branch-misses'
     run 1 on_fake_perf "$count" cpu/event=1/
@@ -154,8 +154,8 @@ hybrid_events_are_summed_over_the_kinds_of_core() {
 hybrid_cpus_get_their_own_pmu() {
     make_machine alderlake
     run 0 on_fake_perf "$count" -s cycles
-    opened "0 0x400000000 leads pid=-1 cpu=0 disabled pinned $user
-0 0xa00000000 leads pid=-1 cpu=1 disabled pinned $user"
+    opened "0 0xa00000000 leads pid=-1 cpu=1 disabled pinned $user
+0 0x400000000 leads pid=-1 cpu=0 disabled pinned $user"
     run 1 on_fake_perf "$count" cpu_atom/event=1/:cpu=0
     has out 'another kind of core'
 }

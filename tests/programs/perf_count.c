@@ -67,16 +67,23 @@ static void count(char **names, int name_count, const char *const *options) {
     must(PAPI_create_eventset(&set));
     must(PAPI_assign_eventset_component(set, 0));
     if (options['m']) must(PAPI_set_multiplex(set));
-    if (options['i']) must(PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}}));
+    if (options['i'])
+        must(PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}}));
     if (options['k'])
-        must(PAPI_set_opt(PAPI_DOMAIN, &(PAPI_option_t){.domain = {.eventset = set, .domain = PAPI_DOM_ALL}}));
+        must(PAPI_set_opt(PAPI_DOMAIN,
+                          &(PAPI_option_t){.domain = {.eventset = set, .domain = PAPI_DOM_ALL}}));
     if (options['s'])
-        must(PAPI_set_opt(PAPI_GRANUL, &(PAPI_option_t){.granularity = {.eventset = set, .granularity = PAPI_GRN_SYS_CPU}}));
+        must(PAPI_set_opt(
+            PAPI_GRANUL,
+            &(PAPI_option_t){.granularity = {.eventset = set, .granularity = PAPI_GRN_SYS_CPU}}));
     if (options['c'])
-        must(PAPI_set_opt(PAPI_CPU_ATTACH, &(PAPI_option_t){.cpu = {set, (unsigned)strtoul(options['c'], NULL, 10)}}));
+        must(PAPI_set_opt(
+            PAPI_CPU_ATTACH,
+            &(PAPI_option_t){.cpu = {set, (unsigned)strtoul(options['c'], NULL, 10)}}));
     for (int i = 0; i < name_count; i++) must(PAPI_add_named_event(set, names[i]));
     if (options['o'])
-        must(PAPI_overflow(set, code_of(names[0]), (int)strtol(options['o'], NULL, 10), 0, on_overflow));
+        must(PAPI_overflow(set, code_of(names[0]), (int)strtol(options['o'], NULL, 10), 0,
+                           on_overflow));
     long long values[name_count];
     work();
     must(PAPI_start(set));

@@ -27,7 +27,8 @@ static inline int end_library(void **state) {
 }
 
 #define PLAIN(test) cmocka_unit_test_setup_teardown(test, start_library, end_library)
-#define KEPT(test) {#test ", with keep_enabled", test, start_keeping_enabled, end_library, NULL}
+#define KEPT(test)                                                                                 \
+    { #test ", with keep_enabled", test, start_keeping_enabled, end_library, NULL }
 
 static inline int empty_set(void) {
     int set = PAPI_NULL;
