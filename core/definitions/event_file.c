@@ -97,6 +97,13 @@ int event_folder_visit(const char *folder, const char *const *cpu_names,
     return status;
 }
 
+int papillon_visit_definitions(const char *folder, const char *const *cpu_names,
+                               papillon_definition_fn *visit, void *context) {
+    if (!folder) return fail_null("folder");
+    if (!visit) return fail_null("visit");
+    return event_folder_visit(folder, cpu_names, visit, context);
+}
+
 int papillon_visit_preset_tables(int (*visit)(const char *name, void *context), void *context) {
     if (!visit) return fail_null("visit");
     struct listing listing;

@@ -38,6 +38,11 @@ int papillon_visit_preset_tables(int (*visit)(const char *name, void *context), 
  * unknown table gives PAPI_ENOEVNT. */
 int papillon_visit_presets(const char *table, papillon_definition_fn *visit, void *context);
 
+/* Visits what the *.csv files of `folder` define for `cpu_names`, which ends in NULL, as a plugin
+ * gets it from read_definitions. A relative folder is taken from the data folder. */
+int papillon_visit_definitions(const char *folder, const char *const *cpu_names,
+                               papillon_definition_fn *visit, void *context);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
