@@ -101,6 +101,10 @@ static bool opens_other_section(const struct scan *scan, struct fields *fields) 
 
 /* The keyword is checked in every section, or a misspelt CPU line would hide its definitions. */
 static int scan_line(struct sections *sections, struct scan *scan, char *line) {
+    if (scan->rank == NO_MATCH && strncmp(line, "PRESET,", strlen("PRESET,")) == 0) {
+        scan->follows_cpu_line = false; /* nearly every line of the preset tables, so kept short */
+        return PAPI_OK;
+    }
     line += ascii_prefix(line, "\xef\xbb\xbf");
     char first = line[strspn(line, " \t\",;")], *keyword;
     if (!first || first == '#' || ascii_prefix(line, "sep=")) return PAPI_OK;

@@ -85,6 +85,8 @@ TEST(cpu_lines_choose_sections) {
     assert_string_equal(seen, "ALL@1/0 A@6/1 C@11/0 ");
     assert_ok(visit_text("CPU,skx\n" EVENT("A") "gpu,model\n" EVENT("B"), note_place));
     assert_string_equal(seen, "A@2/0 ");
+    assert_ok(visit_text("CPU,zen\nPRESET,not parsed\nCPU,generic\n" EVENT("A"), note_place));
+    assert_string_equal(seen, "A@4/2 ");
 }
 
 TEST(a_folder_is_visited_by_rank_then_name) {
