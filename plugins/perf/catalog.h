@@ -23,6 +23,12 @@ typedef struct {
 int perf_catalog_add(perf_catalog_t *catalog, const papi_event_t *event, bool listed,
                      const void *payload, size_t size);
 
+/* Keeps the name of a definition that cannot be counted here, if it is one that users would see. */
+static inline int perf_catalog_note_lack(perf_catalog_t *lacking, const papi_event_t *definition) {
+    if (!*definition->description) return PAPI_OK;
+    return perf_catalog_add(lacking, &(papi_event_t){.name = definition->name}, false, NULL, 0);
+}
+
 static inline const void *perf_payload_of(const papi_event_t *event) {
     return (const void *)(uintptr_t)event->id;
 }

@@ -11,8 +11,13 @@
 
 /* The portable events, which are listed, and every other one that has been described. */
 static perf_catalog_t catalog;
+/* The portable names that this machine cannot count. */
+static perf_catalog_t lacking;
 
-void events_forget(void) { perf_catalog_free(&catalog); }
+void events_forget(void) {
+    perf_catalog_free(&catalog);
+    perf_catalog_free(&lacking);
+}
 
 static void describe_source(const char *pmu, char description[PERF_DESCRIPTION_SIZE]) {
     snprintf(description, PERF_DESCRIPTION_SIZE,
@@ -81,12 +86,11 @@ int events_describe(const papi_host_t *host, const char *name, papi_emit_fn *emi
     const papi_event_t *event;
     int result = find_event(name, &event);
     if (result == PAPI_OK) return emit(sink, event);
-    if (result == PAPI_ENOEVNT && perf_after("MEM_", name) && strstr(name, "_BYTES"))
-        return perf_fail(result,
-                         "%s: share/papi/uncore has no such definition for this machine's "
-                         "memory controllers",
-                         name);
-    return result;
+    if (result != PAPI_ENOEVNT || !perf_catalog_find(&lacking, name)) return result;
+    return perf_fail(result,
+                     "this machine has none of the events that %s is made from; "
+                     "`papi_native_avail -i uncore:::` lists its own",
+                     name);
 }
 
 /* Whether every box of that PMU or family has the named event, with no value left to the user. */
@@ -109,7 +113,7 @@ static int define(void *unused, const papi_event_t *definition) {
     (void)unused;
     if (perf_catalog_find(&catalog, definition->name)) return PAPI_OK;
     for (size_t i = 0; definition->terms[i]; i++)
-        if (!can_count(definition->terms[i])) return PAPI_OK;
+        if (!can_count(definition->terms[i])) return perf_catalog_note_lack(&lacking, definition);
     return perf_catalog_add(&catalog, definition, *definition->description, NULL, 0);
 }
 

@@ -91,11 +91,17 @@ static int define(void *sink, const papi_event_t *definition) {
     for (size_t i = 0; i < PAPI_MAX_INFO_TERMS && definition->terms[i]; i++) {
         const papi_event_t *term;
         int result = find_term(method, definition->terms[i], &term);
-        if (result != PAPI_OK || !term) return result;
+        if (result != PAPI_OK) return result;
+        if (!term) return perf_catalog_note_lack(&method->lacking, definition);
         terms[i] = term->name;
         if (!*event.note && term->note) event.note = term->note;
     }
     return perf_catalog_add(&method->events, &event, *event.description, NULL, 0);
+}
+
+void method_free(method_t *method) {
+    perf_catalog_free(&method->events);
+    perf_catalog_free(&method->lacking);
 }
 
 int method_load(method_t *method, const char *cpu_model) {
@@ -109,7 +115,7 @@ int method_load(method_t *method, const char *cpu_model) {
         uint64_t factor;
         if (result == PAPI_OK && method_find(method, "TOPDOWN_RETIRING_PERC"))
             return find_counter(method, "slots", &method->leader, &factor);
-        perf_catalog_free(&method->events);
+        method_free(method);
         if (result != PAPI_OK) return result;
     }
     return PAPI_OK;

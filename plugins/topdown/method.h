@@ -11,6 +11,8 @@ typedef struct {
     /* Definitions are called "PMU:NAME", and what the kernel counts "PMU/TERMS/". A definition is
      * listed if it has a description. Empty if there is no method. */
     perf_catalog_t events;
+    /* The plain names of the described definitions that it cannot count. */
+    perf_catalog_t lacking;
     /* The kernel's `slots` event, which must lead any group where the PMU has it; or NULL. */
     const papi_event_t *leader;
 } method_t;
@@ -23,6 +25,7 @@ typedef struct {
 
 /* Fills in the rest of a method that has its PMU. Finding none is no failure. */
 int method_load(method_t *method, const char *cpu_model);
+void method_free(method_t *method);
 
 /* Returns the definition with that name, without "PMU:", or NULL. */
 const papi_event_t *method_find(const method_t *method, const char *name);

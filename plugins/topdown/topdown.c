@@ -15,7 +15,7 @@ static bool is_hybrid(void) { return method_count > 1; }
 static void fini(const papi_host_t *host) {
     (void)host;
     perf_catalog_free(&combined);
-    while (method_count > 0) perf_catalog_free(&methods[--method_count].events);
+    while (method_count > 0) method_free(&methods[--method_count]);
 }
 
 static int load_methods(void) {
@@ -75,12 +75,13 @@ static int describe(const papi_host_t *host, const char *name, papi_emit_fn *emi
     for (size_t i = 0; !event && i < method_count; i++)
         event = perf_catalog_find(&methods[i].events, name);
     if (event) return emit(sink, event);
-    if (!perf_after("TOPDOWN_", name) || perf_catalog_find(&combined, "HEAVY_OPS_SLOTS"))
-        return PAPI_ENOEVNT;
-    return perf_fail(PAPI_ENOEVNT,
-                     "%s is not among the level 1 events, which are all that this CPU can count; "
-                     "`papi_native_avail -i topdown` lists them",
-                     name);
+    for (size_t i = 0; i < method_count; i++)
+        if (perf_catalog_find(&methods[i].lacking, name))
+            return perf_fail(PAPI_ENOEVNT,
+                             "this CPU lacks the events for %s; `papi_native_avail -i topdown:::` "
+                             "lists the level 1 events and any others that it has",
+                             name);
+    return PAPI_ENOEVNT;
 }
 
 static int add_counter(const papi_set_t *set, const papi_event_t *event, int position,

@@ -42,6 +42,9 @@ slots_lead_and_level_1_stands_alone() {
     gives '100' FE_BOUND_SLOTS
     group 4 0x400 0x8200 | opened_exactly
     gives '100 1000' fe_bound_slots slots
+    run 1 count_component topdown MEM_BOUND_SLOTS TOPDOWN_RETIRNG_PERC
+    has err 'lacks the events for MEM_BOUND_SLOTS'
+    has err 'RETIRNG.*TOPDOWN_RETIRING_PERC'
     gives "$(printf '%s\n' $level1 SLOTS RETIRING_SLOTS BAD_SPEC_SLOTS FE_BOUND_SLOTS BE_BOUND_SLOTS)"
 }
 

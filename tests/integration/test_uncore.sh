@@ -124,7 +124,7 @@ no_sum_is_partial() {
     refuses uncore_imc/cas_count_write/ 'different units'
     rm machine/devices/uncore_imc_1/events/cas_count_read
     refuses uncore_imc/cas_count_read/ 'uncore_imc_1 has no event'
-    refuses MEM_READ_BYTES 'no such definition'
+    refuses MEM_READ_BYTES 'none of the events'
     refuses uncore_imc/event=1/:cpu=9 'no box on an online CPU'
     fake=FAKE_PERF_REFUSE=21:0x1@2=19
     refuses uncore_imc/event=1/ 'cannot count'
