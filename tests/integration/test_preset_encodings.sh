@@ -34,6 +34,20 @@ known_by_model() {
     fits "$@"
 }
 
+# libpfm4 finds no PMU when forced to one that it does not know.
+an_unknown_cpu_gets_the_generic_presets() {
+    make_machine sierraforest
+    count_table generic LIBPFM_FORCE_PMU=unknown
+    fits 2
+}
+
+every_table_is_counted_by_a_test() {
+    for table in "$SOURCE"/config/presets/*.csv; do
+        table=$(basename "$table" .csv)
+        grep -qw "$table" "$0" "$SOURCE/tests/guest/test_presets.sh" || fail "none counts $table"
+    done
+}
+
 value_of() { sed -n "s/^$1 //p" counts; }
 
 # Intel's event 0xc7 has a mask bit for each width and precision. With 32^bit instructions of each,
@@ -159,6 +173,8 @@ check known_by_model neoverse-n1 "arm 0x41 0xd03 0x0 4" arm_ac53 6
 check known_by_model neoverse-n1 "arm 0x41 0xd05 0x2 0" arm_ac55 6
 check known_by_model neoverse-n1 "arm 0x41 0xd08 0x0 3" arm_ac57 6
 check known_by_model neoverse-n1 "arm 0x41 0xd0b 0x4 1" arm_ac76 6
+check an_unknown_cpu_gets_the_generic_presets
+check every_table_is_counted_by_a_test
 check flops_have_their_weights
 check amd_branches_add_up
 check zen_4_counts_the_same_events_without_libpfm
