@@ -130,6 +130,19 @@ TEST(threads_count_their_own_regions) {
     }
 }
 
+TEST(an_inheriting_set_includes_its_children) {
+    long long values[EVENTS];
+    PAPI_option_t option = {.inherit = {.eventset = topdown, .inherit = PAPI_INHERIT_ALL}};
+    assert_ok(PAPI_set_opt(PAPI_INHERIT, &option));
+    assert_ok(PAPI_start(topdown));
+    pid_t child = fork();
+    run_region(memory_bound, 3);
+    if (child == 0) _exit(0);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_ok(PAPI_stop(topdown, values));
+    assert_region(values, memory_bound, 6);
+}
+
 TEST(events_describe_their_values) {
     PAPI_event_info_t info;
     int code;
@@ -194,6 +207,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(an_empty_region_is_all_zero),
         cmocka_unit_test(accum_adds_slots_and_replaces_percentages),
         cmocka_unit_test(threads_count_their_own_regions),
+        cmocka_unit_test(an_inheriting_set_includes_its_children),
         cmocka_unit_test(events_describe_their_values),
         cmocka_unit_test(memory_reads_are_counted_by_box_and_in_all)};
     return cmocka_run_group_tests(tests, set_up, NULL);
