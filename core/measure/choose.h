@@ -1,0 +1,16 @@
+/* From the user's lists of events and groups to a plan. What cannot be counted is a problem, and
+ * the rest goes on. */
+#ifndef CORE_MEASURE_CHOOSE_H
+#define CORE_MEASURE_CHOOSE_H
+
+#include "plan.h"
+
+/* Commas, semicolons or blanks separate the items of a list. Each returns how many failed. An event
+ * may end in `=delta` or `=instant`. */
+size_t choose_events(struct plan *plan, struct counters *counters, const char *list);
+size_t choose_groups(struct plan *plan, struct counters *counters, const char *list);
+
+/* Takes what it can of a group, in silence. Returns whether that is all it must have. */
+bool choose_group_if_possible(struct plan *plan, struct counters *counters, const char *name);
+
+#endif

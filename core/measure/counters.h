@@ -1,0 +1,51 @@
+/* A plan's events on one target: an event set for each component, read as one. */
+#ifndef CORE_MEASURE_COUNTERS_H
+#define CORE_MEASURE_COUNTERS_H
+
+#include "plan.h"
+
+struct target {
+    enum { TARGET_OWN_THREAD, TARGET_TASK, TARGET_ALL_CPUS } kind;
+    int thread;             /* TARGET_TASK: this thread, and all that it starts */
+    bool from_exec;         /* TARGET_TASK */
+    bool is_further_thread; /* events of the process and the node are elsewhere, and 0 here */
+    bool is_multiplexed;    /* where the component can */
+};
+
+struct counters {
+    struct target target;
+    const struct plan *plan;
+    struct counter_set *sets; /* in the order of their components */
+    size_t set_count;
+    long long started_at;
+    long long *base; /* a reading: what the sets had counted when they were last reset */
+    long long *values;
+    double *shares;
+    char refusal[2048]; /* why the last event could not be added */
+};
+
+/* Add events with plan_add_event if these are the plan's first counters, and else all at once. */
+void counters_init(struct counters *counters, const struct plan *plan, struct target target);
+bool counters_add_planned(struct counters *counters); /* false if one of them was a problem */
+bool counters_add(struct counters *counters, const struct planned_event *event, size_t position);
+
+/* Keeps the reason and returns -1. */
+int counters_refuse(struct counters *counters, const char *reason);
+void counters_report_refusal(const struct counters *counters, const char *event);
+
+/* A set that fails here or in a read is a problem, and its events have no values from then on. The
+ * result is false only if memory is out. */
+bool counters_start(struct counters *counters);
+
+/* Reading one set is work that another may count. So at the start of something to be measured the
+ * CPU's set is read last, and at its end first. */
+enum edge { EDGE_START, EDGE_END };
+void counters_read(struct counters *counters, enum edge edge, long long *reading);
+
+/* Returns a set whose PAPI_read gives a reading's values, all plain totals; or PAPI_NULL. */
+int counters_only_set(const struct counters *counters);
+
+/* Also after PAPI_shutdown, and twice. */
+void counters_close(struct counters *counters);
+
+#endif

@@ -1,0 +1,49 @@
+/* One thread's counters, from its first region until it stops them or ends. */
+#ifndef CORE_REGIONS_COUNTING_H
+#define CORE_REGIONS_COUNTING_H
+
+#include "library.h"
+#include "measure/counters.h"
+#include "regions/tree.h"
+
+struct region_thread {
+    /* Equals the library's generation while calls may take the quick way: the thread counts plain
+     * totals in one set, and is skipping no region. */
+    atomic_uint quick_generation;
+    int only_set; /* or PAPI_NULL */
+    size_t event_count;
+    struct tree tree;
+    struct counters *counters; /* NULL while stopped */
+    unsigned generation;       /* in which they were opened */
+    bool needs_full_readings;  /* once true it stays so, as the tree holds such readings */
+    size_t skipped;            /* begins that failed, whose ends are still to come */
+    long long *later;          /* a second reading */
+    long long now[];
+};
+
+static inline bool counting_is_quick(const struct region_thread *thread) {
+    return thread && atomic_load_explicit(&thread->quick_generation, memory_order_relaxed) ==
+                         library_generation();
+}
+
+static inline bool counting_is_on(const struct region_thread *thread) {
+    return thread && thread->counters && thread->generation == library_generation();
+}
+
+/* Returns NULL when memory is out. */
+struct region_thread *counting_new_thread(const struct plan *plan);
+
+/* Takes `counters`, which are allocated and hold their events, also if it fails. */
+bool counting_start(struct region_thread *thread, struct counters *counters);
+
+/* Drops the open regions, each as a problem that ends in `cause`, and frees the counters. */
+void counting_stop(struct region_thread *thread, const char *cause);
+
+void counting_read(struct region_thread *thread, enum edge edge, long long *reading);
+
+/* Keeps all work since thread->now was read out of the open regions. */
+void counting_hide_work(struct region_thread *thread);
+
+void counting_set_skipped(struct region_thread *thread, size_t skipped);
+
+#endif

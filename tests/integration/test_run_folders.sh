@@ -1,0 +1,122 @@
+#!/bin/sh
+# Where reports go: earlier runs, ranks, forks and failures.
+# shellcheck disable=SC2016 # for the inner shells
+# shellcheck source=../support/tap.sh
+. "$SOURCE/tests/support/tap.sh"
+# shellcheck source=../support/reports.sh
+. "$SOURCE/tests/support/reports.sh"
+export PAPI_EVENTS="$FAULTS"
+
+names_in() { jq -rs '[.[].threads[].regions[].name] | sort | join(" ")' "$@"; }
+files_in() { (cd "$1" && echo *); }
+
+earlier_runs_are_kept() {
+    for name in a b c d; do regions +$name -$name; done
+    equal "$(names_in papi_hl_output/*)" d
+    equal "$(names_in papi_hl_output-????????-??????*/rank_000000.json)" "a b c"
+    equal "$(find . -type f | wc -l)" 4
+}
+
+the_folder_is_chosen_at_the_start() {
+    mkdir elsewhere
+    PAPI_OUTPUT_DIRECTORY="new/deep folder/" PAPI_REPORT=0 run 0 regions +a cd:elsewhere -a
+    equal "$(names_in "new/deep folder/$REPORT")" a
+    equal "$(sed 1,3d out)" "$(cat "new/deep folder/$REPORT")"
+}
+
+forked_children_write_their_own_files() {
+    regions +old -old
+    run 0 regions fork [ +early -early ] +parent fork [ +child 300 -child ] fork [ 1 ] \
+        fork [ -parent =-14 ] -parent =0
+    equal "$(files_in papi_hl_output)" "rank_000000.json rank_1000000.json rank_2000000.json"
+    equal "$(names_in "$REPORT") $(names_in papi_hl_output/rank_2000000.json)" "parent child"
+    between "$(faults_in child papi_hl_output/rank_2000000.json)" 300 $((305 + FAULT_SLACK))
+    equal "$(names_in papi_hl_output-*/*)" old
+}
+
+# The arguments are the launcher's variable for the rank, and its others, with % for the run.
+ranks_share_a_folder() {
+    variable=$1
+    shift
+    for launch in 1 2 3; do
+        for rank in 7 6 5 4 3 2 1 0; do
+            # shellcheck disable=SC2046 # one word for each variable
+            env "$variable=$rank" $(echo "$@" | tr % $launch) regions +$launch -$launch &
+            [ $launch != 2 ] || wait # as if each had ended before the next began
+        done
+        wait
+    done
+    for folder in papi_hl_output*; do
+        equal "$(jq -sc '[([.[].threads[].regions[].name] | unique | length), map(.papillon.rank)]' \
+            "$folder"/*)" '[1,[0,1,2,3,4,5,6,7]]'
+    done
+    equal "$(names_in papi_hl_output/rank_000007.json) $(find . -type f | wc -l)" "3 24"
+}
+
+a_rank_may_run_several_programs() {
+    export SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 SLURM_JOB_ID=9 SLURM_STEP_ID=0
+    regions +a -a && regions +b -b
+    equal "$(files_in papi_hl_output)" "rank_000001.json rank_1000001.json"
+    # But an interactive shell is one rank, too.
+    export SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1 SLURM_STEP_ID=1
+    regions +c -c && regions +d -d
+    equal "$(names_in papi_hl_output/*)" d
+}
+
+overlapping_runs_move_nothing() {
+    regions +outer 'sh:regions +inner -inner' -outer
+    equal "$(echo papi_hl_output*) $(names_in papi_hl_output/*)" "papi_hl_output inner outer"
+}
+
+an_unwritable_folder_is_reported() {
+    touch file papi_hl_output
+    PAPI_OUTPUT_DIRECTORY=file/below run 0 regions +a -a =0
+    has err 'cannot write in .*file/below.*PAPI_OUTPUT_DIRECTORY'
+    has err 'cannot write the report .*Not a directory'
+    run 0 regions +a -a
+    has err 'cannot put the report in .*; it is in'
+    equal "$(names_in papi_hl_output.*.part)" a
+}
+
+a_full_disk_is_reported() {
+    need_private_mounts
+    mkdir small
+    PAPI_OUTPUT_DIRECTORY=small run 0 in_private_mounts sh -c 'mount -t tmpfs -o size=64k none small &&
+        regions +old -old && regions x2000 [ +r% -r% ] && find small -type f'
+    has err 'cannot write the report .*No space left'
+    equal "$(cat out)" "small/$REPORT"
+}
+
+real_ranks_are_summed_by_papis_script() {
+    need_command mpirun
+    need_command papi_hl_output_writer
+    launch() {
+        mpirun --allow-run-as-root --oversubscribe -n 4 sh -c \
+            'pages=$((3000 * (OMPI_COMM_WORLD_RANK + 1))) && '"$1"
+    }
+    mkdir papi_hl_output && echo '{}' >papi_hl_output/rank_000009.json
+    PAPI_GROUPS=os run 0 launch 'regions +work $pages ?work +inner -inner -work &&
+        papi_stat -e perf::PAGE-FAULTS -- regions $pages'
+    has err 'papi_report .*/papi_stat_output$'
+    for folder in papi_hl_output papi_stat_output; do
+        equal "$(jq -sc '[length, (map(.papillon | [.run, .ranks]) | unique | length)]' $folder/*)" "[4,1]"
+        papi_hl_output_writer --source $folder --type detail >/dev/null
+    done
+    papi_hl_output_writer --notation raw >summary
+    faults_are "$(jq '.work."perf::PAGE-FAULTS".total' summary)" 30000
+    faults_are "$(jq '.work."perf::PAGE-FAULTS".max' summary)" 12000
+    papi_hl_output_writer --source papi_stat_output >summary
+    holds '.regions | ."Number of ranks" == 4 and ."perf::PAGE-FAULTS".total > 30000' summary
+}
+
+check earlier_runs_are_kept
+check the_folder_is_chosen_at_the_start
+check forked_children_write_their_own_files
+check ranks_share_a_folder OMPI_COMM_WORLD_RANK OMPI_COMM_WORLD_SIZE=8 PMIX_NAMESPACE=job%
+check ranks_share_a_folder SLURM_PROCID SLURM_JOB_ID=5 SLURM_STEP_ID=%
+check ranks_share_a_folder PMI_RANK PMI_SIZE=8
+check a_rank_may_run_several_programs
+check overlapping_runs_move_nothing
+check an_unwritable_folder_is_reported
+check a_full_disk_is_reported
+check real_ranks_are_summed_by_papis_script

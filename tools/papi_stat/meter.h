@@ -1,0 +1,36 @@
+/* The counters of one run: one set of them for a command or all CPUs, and one for each thread of an
+ * attached process. */
+#ifndef TOOLS_PAPI_STAT_METER_H
+#define TOOLS_PAPI_STAT_METER_H
+
+#include "common/tool.h"
+#include "counters.h"
+
+struct wishes {
+    text_list_t events, groups;
+    long long process; /* to attach to, or 0 */
+    bool all_cpus;
+};
+
+enum mark { MARK_START, MARK_INTERVAL, MARK_LATEST, MARKS };
+
+struct meter {
+    struct plan plan; /* made at the first start */
+    bool is_planned, lacks_hardware;
+    size_t count;
+    struct metered {
+        struct counters counters;
+        long long *readings[MARKS];
+    } * threads;
+};
+
+/* `command` is the process that is about to exec. Fails the tool if nothing asked for counts. */
+void meter_start(struct meter *meter, const struct wishes *wishes, int command);
+void meter_read(struct meter *meter);
+
+/* Returns the growth from a mark to the latest reading, allocated, and moves the mark there. */
+long long *meter_take(struct meter *meter, enum mark mark);
+
+void meter_stop(struct meter *meter);
+
+#endif
