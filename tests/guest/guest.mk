@@ -16,7 +16,7 @@ GUEST_OPTIONAL = $(filter $(BIN)/% $(LIB)/libpapi.a $(LIB)/libpapi.so.7.0 $(LIB)
     $(call programs_of,$(call find,tests/programs,*.c)) $(LOADED_SOURCES:%.c=obj/%.so)
 guest_mentions = $(shell cd $(srcdir) && grep -rhowF --exclude=guest.mk -e '' \
     $(addprefix -e ,$(notdir $(GUEST_OPTIONAL))) tests/guest | sort -u)
-guest_products = $(filter-out $(GUEST_OPTIONAL),$(STAGED)) $(GUEST_NEEDS) $(filter obj/%,$(GUEST_TESTS)) \
+guest_products = $(filter-out $(GUEST_OPTIONAL) $(MAN)/%,$(STAGED)) $(GUEST_NEEDS) $(filter obj/%,$(GUEST_TESTS)) \
     $(filter $(addprefix %/,$(guest_mentions)),$(GUEST_OPTIONAL))
 
 $(GUEST_BUILD)/Makefile:
