@@ -2,7 +2,7 @@
 
 #include "common/json.h"
 #include "common/text.h"
-#include "common/tool.h"
+#include "listing/machine.h"
 
 enum { MOST_CPUS = 8192, CACHE_FIELDS = 4, KIB = 1024 };
 
@@ -181,6 +181,7 @@ static void print_devices(const json_t *document) {
 int main(int argc, char **argv) {
     tool_begin(&tool, argc, argv);
     tool_start_library();
+    skip_hwloc_plugins();
     json_t *document = describe_devices();
     if (json) {
         print_document(document, stdout);

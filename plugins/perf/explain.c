@@ -117,6 +117,16 @@ static int explain_permission(const perf_request_t *request) {
                      request->name, level);
 }
 
+/* Remembered, since a listing of the presets asks once for each of their events. */
+static bool lacks_core_pmu(void) {
+    static bool lacks;
+    perf_pmu_t pmu;
+    size_t cores;
+    if (!__atomic_load_n(&lacks, __ATOMIC_RELAXED) && perf_pmu_cores(&pmu, 1, &cores) == PAPI_OK)
+        __atomic_store_n(&lacks, cores == 0, __ATOMIC_RELAXED);
+    return __atomic_load_n(&lacks, __ATOMIC_RELAXED);
+}
+
 static int explain_refusal(const perf_request_t *request, int error) {
     const char *name = request->name;
     perf_source_t source = request->code->source;
@@ -124,9 +134,7 @@ static int explain_refusal(const perf_request_t *request, int error) {
     if (request->cpu >= 0 && perf_cpus_online(&online) && !perf_cpus_has(&online, request->cpu))
         return perf_fail(PAPI_EINVAL, "%s cannot be counted on CPU %d, which is absent or offline",
                          name, request->cpu);
-    perf_pmu_t pmu;
-    size_t cores;
-    if (source == PERF_SOURCE_CORE && perf_pmu_cores(&pmu, 1, &cores) == PAPI_OK && cores == 0)
+    if (source == PERF_SOURCE_CORE && lacks_core_pmu())
         return perf_fail(PAPI_ENOCNTR, "%s: %s", name, perf_no_pmu_reason());
     if (request->period && error != ENOENT)
         return perf_fail(PAPI_ENOSUPP,

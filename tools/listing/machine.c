@@ -1,12 +1,20 @@
 #include "machine.h"
 
+#include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/utsname.h>
 
 #include "common/diagnosis.h"
 #include "common/text.h"
 
+void skip_hwloc_plugins(void) {
+    /* The library refuses hwloc's variables in a process with raised privileges. */
+    if (!getauxval(AT_SECURE)) setenv("HWLOC_PLUGINS_PATH", "", false);
+}
+
 const machine_t *this_machine(void) {
     static machine_t machine;
+    skip_hwloc_plugins();
     const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
     if (!hardware) tool_fail("cannot describe the hardware: %s", tool_reason(PAPI_ESYS));
     machine.hardware = *hardware;

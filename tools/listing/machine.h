@@ -12,6 +12,11 @@ typedef struct machine {
     bool reads_fast;
 } machine_t;
 
+/* They find GPUs and PCI devices, which no listing shows, and take longer to load than a listing
+ * takes. This sets a variable, so it is not for tools that run a user's command. this_machine calls
+ * it. */
+void skip_hwloc_plugins(void);
+
 const machine_t *this_machine(void);
 
 /* Returns the version of the PAPI interface, such as "7.2.0.0". */
