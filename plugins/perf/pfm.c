@@ -79,10 +79,18 @@ static int find_event(int kinds, const char *name, pfm_event_info_t *event) {
     return get_event(pfm_find_event(bare), event) ? kind_of((int)event->pmu, &pmu) & kinds : 0;
 }
 
+/* libpfm4 rebuilds all of an event's attributes to give one, and presets name the same event many
+ * times in a row, so the last event's are kept. */
 static const char *find_mask(const pfm_event_info_t *event, const char *name) {
-    pfm_event_attr_info_t mask;
-    for (int i = 0; i < event->nattrs && get_attribute(event, i, &mask); i++)
-        if (mask.type == PFM_ATTR_UMASK && perf_same_name(mask.name, name)) return mask.desc;
+    static pfm_event_attr_info_t kept[64];
+    static int kept_event = -1, kept_count;
+    if (kept_event != event->idx) kept_event = event->idx, kept_count = 0;
+    for (int i = 0; i < event->nattrs; i++) {
+        pfm_event_attr_info_t unkept, *mask = i < (int)PERF_LENGTH(kept) ? &kept[i] : &unkept;
+        if (i >= kept_count && !get_attribute(event, i, mask)) break;
+        if (i == kept_count && mask != &unkept) kept_count++;
+        if (mask->type == PFM_ATTR_UMASK && perf_same_name(mask->name, name)) return mask->desc;
+    }
     return NULL;
 }
 
