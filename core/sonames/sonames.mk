@@ -1,0 +1,23 @@
+# Clients built for PAPI 7.0 and 7.1. The translation is part of libpapi itself.
+
+# The files that define the functions which current_names.h renames.
+RENAMED_OBJECTS := $(call objects,core/library.c $(call find,core/discovery,*.c) $(call find,core/options,*.c))
+$(RENAMED_OBJECTS): $(srcdir)/core/sonames/current_names.h
+$(RENAMED_OBJECTS): override CPPFLAGS += -include $(srcdir)/core/sonames/current_names.h
+
+TRANSLATION_SOURCES := $(addprefix core/sonames/,clients.c entry_points.c layout_7_0.c)
+CORE_SOURCES += $(TRANSLATION_SOURCES)
+$(LIBPAPI): $(call objects,$(TRANSLATION_SOURCES))
+
+# A linker script that defines each of PAPI's names.
+obj/core/sonames/names.ld: $(LIBPAPI)
+	$(call say,GEN) $$($(CC) -print-prog-name=nm) -D --defined-only $< | \
+	    sed -n 's/.* T \(papif\?_.*\)/\1 = papillon_private_unfiltered;/Ip' >$@ && test -s $@
+
+OLD_SONAMES := $(LIB)/libpapi.so.7.0 $(LIB)/libpapi.so.7.1
+STAGED += $(OLD_SONAMES)
+flags.core/sonames/old_soname.c := -DMINOR=0
+$(OLD_SONAMES): $(LIB)/libpapi.so.7.%: $(srcdir)/core/sonames/old_soname.c obj/core/sonames/names.ld
+	$(call say,LINK) $(CC) -I$(srcdir)/sdk -I$(srcdir)/core -DMINOR=$* $(WARNINGS) -fPIC $(CFLAGS) \
+	    -o $@ $^ $(LIBPAPI) $(SHARED) $(LDFLAGS) $(rpath_to_lib) \
+	    -Wl,-soname=$(@F),--filter=$(notdir $(LIBPAPI))

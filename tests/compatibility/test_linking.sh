@@ -1,0 +1,85 @@
+#!/bin/sh
+# Clients of the old sonames and of the archive.
+# shellcheck source=clients.sh
+. "$SOURCE/tests/compatibility/clients.sh"
+export PAPI_CSV_EVENT_FILE="$FIXTURES/presets.csv"
+
+# old_header MINOR: our header without what 7.2 added, in the folder 7.MINOR.
+old_header() {
+    mkdir "7.$1"
+    cp "$INCLUDE/papiStdEventDefs.h" "7.$1"
+    sed -E "/partially_disabled|[ _]quals|^ +PAPI_PRESET_ENUM_(FIRST_COMP|CPU)/d; s/\(7,2,0,0\)/(7,$1,0,0)/" \
+        "$INCLUDE/papi.h" >"7.$1/papi.h"
+}
+
+# client OUTPUT SOURCE HEADER_FOLDER LIBRARY [OPTION...]
+client() {
+    output=$1 program=$2 headers=$3 library=$4
+    shift 4
+    compile -I"$headers" -o "$output" "$FIXTURES/$program" "$LIB/$library" -Wl,-rpath,"$LIB" "$@"
+}
+
+describe_as_current() {
+    client current describe.c "$INCLUDE" libpapi.so
+    ./current >expected
+    has expected '^perf_event: index 0, .* attach 1'
+    has expected '^PAPI_FP_OPS: DERIVED_.*, floating point 1, 20000 untouched'
+    has expected '^own version 1'
+}
+
+an_old_client_counts_and_sees_its_own_layouts() {
+    describe_as_current
+    for minor in 0 1; do
+        old_header $minor
+        client count count_faults.c 7.$minor libpapi.so.7.$minor
+        needs count | grep -x libpapi.so.7.$minor
+        equal "$(./count)" 1000
+        client old describe.c 7.$minor libpapi.so.7.$minor
+        ./old | diff expected -
+    done
+}
+
+a_client_with_papis_own_old_header_sees_the_same() {
+    grep -qs 'PAPI_VERSION_NUMBER(7,0,' /usr/include/papi.h || skip "PAPI 7.0's papi.h is not installed"
+    describe_as_current
+    client old describe.c /usr/include libpapi.so.7.0
+    ./old | diff expected -
+}
+
+an_old_header_with_the_new_library_gets_the_old_layouts_from_init_on() {
+    describe_as_current
+    old_header 0
+    client mismatched describe.c 7.0 libpapi.so -DONLY_AFTER_INIT
+    ./mismatched >actual
+    sed 1d expected | diff - actual
+}
+
+old_and_new_clients_share_a_process_in_either_order() {
+    describe_as_current
+    old_header 0
+    client old.so describe.c 7.0 libpapi.so.7.0 -shared -fPIC -DDESCRIBE=describe
+    client new.so describe.c "$INCLUDE" libpapi.so -shared -fPIC -DDESCRIBE=describe
+    compile -I"$INCLUDE" -o host "$FIXTURES/load_clients.c" -ldl
+    cat expected expected expected >thrice
+    for scope in global local; do
+        ./host $scope ./old.so ./new.so ./old.so | diff thrice -
+        ./host $scope ./new.so ./old.so ./new.so | diff thrice -
+    done
+}
+
+the_archive_loads_plugins_and_shows_only_public_names() {
+    # shellcheck disable=SC2046
+    client count count_faults.c "$INCLUDE" libpapi.a $(sed -n 's/^Libs.private: //p' "$LIB/pkgconfig/papi.pc" |
+        sed 's/-Wl[^ ]*//')
+    needs count >needed
+    lacks needed libpapi
+    equal "$(./count)" 1000
+    nm --defined-only --extern-only "$LIB/libpapi.a" | awk 'NF == 3 { print $3 }' | sort >archived
+    exported "$LIB/libpapi.so" | diff - archived
+}
+
+check an_old_client_counts_and_sees_its_own_layouts
+check a_client_with_papis_own_old_header_sees_the_same
+check an_old_header_with_the_new_library_gets_the_old_layouts_from_init_on
+check old_and_new_clients_share_a_process_in_either_order
+check the_archive_loads_plugins_and_shows_only_public_names
