@@ -1,10 +1,17 @@
 $(eval $(call data,sdk,$(INCLUDE),$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/sdk/*.h $(srcdir)/sdk/papillon/*.h))))
 
-# Paths are relative to the .pc file, so that they hold in a moved installation.
+# Paths are relative to the file that holds them, so that they hold in a moved installation.
+fill_in_paths = $(call say,GEN) sed -e 's|@ROOT@|$(call relative,$(@D),stage)|' -e 's|@VERSION@|$(VERSION)|' \
+    -e 's|@LIB@|$(LIB:stage/%=%)|' -e 's|@INCLUDE@|$(INCLUDE:stage/%=%)|' \
+    -e 's|@ETC@|$(ETC:stage/%=%)|' $< >$@
+
 STAGED += $(patsubst sdk/%.in,$(LIB)/pkgconfig/%,$(call find,sdk,*.pc.in))
 $(LIB)/pkgconfig/%.pc: $(srcdir)/sdk/%.pc.in Makefile
-	$(call say,GEN) sed -e 's|@ROOT@|$(call relative,$(@D),stage)|' -e 's|@VERSION@|$(VERSION)|' \
-	    -e 's|@LIB@|$(LIB:stage/%=%)|' -e 's|@INCLUDE@|$(INCLUDE:stage/%=%)|' \
-	    -e 's|@ETC@|$(ETC:stage/%=%)|' $< >$@
+	$(fill_in_paths)
+
+# Not under lib, since CMake on Debian does not look in lib64.
+STAGED += $(patsubst sdk/%.in,$(DATA)/papi/%,$(call find,sdk/cmake,*.in))
+$(DATA)/papi/cmake/%: $(srcdir)/sdk/cmake/%.in Makefile
+	$(fill_in_paths)
 
 $(eval $(call data,sdk,$(DATA)/papi,$(addprefix sdk/example-plugin/,Makefile example.c example.yaml)))

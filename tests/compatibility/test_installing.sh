@@ -1,0 +1,66 @@
+#!/bin/sh
+# Installing this build. `make distcheck` has the checks that need a build of their own.
+# shellcheck source=clients.sh
+. "$SOURCE/tests/compatibility/clients.sh"
+
+make_in_build() { make -s -C "$BUILD" -o all "$@"; }
+list_files() { (cd "$1" && find . ! -type d | sort); }
+
+# Leaves the installation, moved away from where it was put, in $root.
+install_and_move() {
+    make_in_build install DESTDIR="$PWD/a b" >log
+    mv "$(sed -n 's/^installed in //p' log)" moved
+    root=$PWD/moved lib=$PWD/moved/${LIB#"$STAGE"/}
+}
+
+uninstalling_removes_what_was_installed() {
+    (umask 077 && make_in_build install DESTDIR="$PWD/a b" >log)
+    root=$(sed -n 's/^installed in //p' log)
+    list_files "$root" >installed
+    has installed /libpapi.so.7.2
+    find "$root" ! -type l ! -perm -o=r >private
+    lacks private .
+    make_in_build uninstall DESTDIR="$PWD/a b"
+    find 'a b' ! -type d -o -name '*papi*' >left
+    lacks left .
+}
+
+an_edited_manifest_outlasts_installing_and_uninstalling() {
+    make_in_build install DESTDIR="$PWD/root"
+    manifest=$(dirname "$(find root -name manifest.d)")/manifest.yaml
+    echo '# ours' >>"$manifest"
+    make_in_build install DESTDIR="$PWD/root" >log
+    has log 'kept your manifest'
+    make_in_build uninstall DESTDIR="$PWD/root"
+    has "$manifest" '^# ours'
+}
+
+pkg_config_finds_a_moved_installation() {
+    need_command pkg-config
+    install_and_move
+    export PKG_CONFIG_LIBDIR="$lib/pkgconfig"
+    pkg-config --exists 'papi >= 5.6.0'
+    # shellcheck disable=SC2046
+    compile -o count "$FIXTURES/count_faults.c" $(pkg-config --cflags --libs papi)
+    equal "$(LD_LIBRARY_PATH=$lib LD_DEBUG=files ./count 2>loaded)" 1000
+    has loaded "$lib/papi/perf_event.so"
+    lacks loaded "$STAGE"
+    # shellcheck disable=SC2046
+    compile -o count "$FIXTURES/count_faults.c" $(pkg-config --cflags --libs --static papi | sed 's/-lpapi/-l:libpapi.a/')
+    equal "$(./count)" 1000
+}
+
+cmake_finds_a_moved_installation() {
+    need_command cmake
+    install_and_move
+    # CMake's own probes of the compiler would take most of the time.
+    cmake -S "$FIXTURES" -B . -DCMAKE_PREFIX_PATH="$root" -DCMAKE_C_COMPILER_FORCED=ON
+    cmake --build .
+    equal "$(./count_faults)" 1000
+    readelf -d count_faults | grep -F "$lib"
+}
+
+check uninstalling_removes_what_was_installed
+check an_edited_manifest_outlasts_installing_and_uninstalling
+check pkg_config_finds_a_moved_installation
+check cmake_finds_a_moved_installation
