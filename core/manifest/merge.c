@@ -36,7 +36,7 @@ static int check_name(const struct node *name) {
 
 static struct manifest_entry *entry_named(const struct manifest *manifest, const char *name) {
     for (size_t i = 0; i < manifest->count; i++)
-        if (same_word(entry_name(manifest->entries[i]), name)) return manifest->entries[i];
+        if (ascii_equal(entry_name(manifest->entries[i]), name)) return manifest->entries[i];
     return NULL;
 }
 
@@ -119,7 +119,7 @@ static int check_version(const struct node *document) {
     static const char *const known[] = {"1", "1.0", NULL};
     FOR_EACH_KEY (key, document) {
         const struct node *value = key->next;
-        if (!same_word(key->text, "version") || word_position(value->text, known) >= 0) continue;
+        if (!ascii_equal(key->text, "version") || word_position(value->text, known) >= 0) continue;
         return fail_at(value,
                        "this library reads `version: 1`, not `version: %.80s`; a newer "
                        "format needs a newer library",
@@ -188,7 +188,7 @@ static int unknown_component(const struct manifest *manifest, const struct node 
 static bool is_absent(const struct manifest *manifest, const char *name) {
     for (const struct absent_names *names = manifest->absent; names; names = names->older)
         FOR_EACH_ITEM (item, names->list) {
-            if (same_word(item->text, name)) return true;
+            if (ascii_equal(item->text, name)) return true;
         }
     return false;
 }

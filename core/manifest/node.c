@@ -39,18 +39,9 @@ void node_record_unknown(const struct node *node, const char *what, const char *
                       node->text, nearest_word(node->text, words), choices);
 }
 
-bool same_word(const char *one, const char *other) {
-    for (; *one; one++, other++) {
-        int lower = *one | 0x20;
-        if (*one != *other && (lower != (*other | 0x20) || lower < 'a' || lower > 'z'))
-            return false;
-    }
-    return !*other;
-}
-
 int word_position(const char *word, const char *const *words) {
     for (int position = 0; words[position]; position++)
-        if (same_word(word, words[position])) return position;
+        if (ascii_equal(word, words[position])) return position;
     return -1;
 }
 

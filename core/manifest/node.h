@@ -2,6 +2,7 @@
 #ifndef CORE_MANIFEST_NODE_H
 #define CORE_MANIFEST_NODE_H
 
+#include "base/ascii.h"
 #include "base/error.h"
 
 #include <stddef.h>
@@ -32,9 +33,7 @@ void node_record_error(const struct node *node, const char *format, ...)
 void node_record_unknown(const struct node *node, const char *what, const char *const *words);
 #define fail_unknown(...) (node_record_unknown(__VA_ARGS__), PAPI_EINVAL)
 
-/* Ignores letter case, in any locale. */
-bool same_word(const char *one, const char *other);
-/* The position of `word` in `words`, which end in NULL, or -1. */
+/* The position of `word`, in any letter case, among `words`, which end in NULL; or -1. */
 int word_position(const char *word, const char *const *words);
 
 /* These check the value of `key`. An empty value passes for an empty list or mapping. */

@@ -27,7 +27,7 @@ static int check_option(const struct node *options, const struct node *key) {
         return fail_at(key, "`%s` is under `options`; indent it as far as `name`", key->text);
     FOR_EACH_KEY (earlier, options) {
         if (earlier == key) break;
-        if (same_word(earlier->text, key->text)) return fail_duplicate(key, "option", earlier);
+        if (ascii_equal(earlier->text, key->text)) return fail_duplicate(key, "option", earlier);
     }
     const struct node *value = key->next, *wrong = value->kind == NODE_MAPPING ? value : NULL;
     int count = 0;
@@ -42,7 +42,7 @@ static int merge_option(struct arena **arena, struct manifest_entry *entry, cons
                         const struct node *lock) {
     struct manifest_option **link = &entry->options;
     int position = 0;
-    for (; *link && !same_word((*link)->key->text, key->text); link = &(*link)->next) position++;
+    for (; *link && !ascii_equal((*link)->key->text, key->text); link = &(*link)->next) position++;
     if (lock && *link && same_value((*link)->key->next, key->next)) return PAPI_OK;
     if (lock) return fail_locked(key, key->text, lock);
     if (position == MANIFEST_MAX_OPTIONS)
@@ -68,7 +68,7 @@ int entry_merge_options(struct arena **arena, struct manifest_entry *entry,
 /* An option that is left empty counts as absent, so a later layer can take one back. */
 static const struct node *value_of(const struct manifest_entry *entry, const char *key) {
     for (const struct manifest_option *option = entry->options; option; option = option->next)
-        if (same_word(option->key->text, key) && option->key->next->kind != NODE_EMPTY)
+        if (ascii_equal(option->key->text, key) && option->key->next->kind != NODE_EMPTY)
             return option->key->next;
     return NULL;
 }

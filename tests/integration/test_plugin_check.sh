@@ -77,7 +77,7 @@ passes_on_made_up_sensors() {
 # The made-up kernel serves one thread at a time, and allocates when it keeps a log.
 passes_on_a_made_up_pmu() {
     make_machine sapphirerapids
-    run 0 on_fake_perf env -u FAKE_PERF_LOG FAKE_PERF_COUNTS='*=100' \
+    run 0 on_fake_perf FAKE_PERF_LOG= FAKE_PERF_COUNTS='*=100' \
         papi_plugin_check --strict --timeout 60 -c listing -c open -c restart -c reads -c fork \
         -c leaks "$STAGE/lib/papi/$1.so"
 }
@@ -91,6 +91,7 @@ check finds long_capabilities init 'beyond capabilities'
 check finds twice listing 'twice'
 check finds lists_on listing 'must stop'
 check finds bad_formula listing 'formula of double'
+check finds bad_postfix listing 'formula of double'
 check finds bad_term listing 'no event fault'
 check finds inheritable open 'close-on-exec'
 check finds one_state open 'crashed in read'

@@ -45,7 +45,9 @@ static int faulty_list(const papi_host_t *host, __attribute__((unused)) const pa
     if (status != PAPI_OK && !has("lists_on")) return status;
     status = emit(sink, &(papi_event_t){
                             .name = has("twice") ? "FAULTS" : "double",
-                            .formula = has("bad_formula") ? "N0 + N1" : "2 * N0",
+                            .formula = has("bad_formula")   ? "N0 + N1"
+                                       : has("bad_postfix") ? "2|N0|"
+                                                            : "2 * N0",
                             .terms = (const char *[]){has("bad_term") ? "fault" : "faults", NULL}});
     if (status != PAPI_OK || !folder) return status;
     return host->read_definitions(host, folder, (const char *[]){"widget", NULL}, emit, sink);

@@ -7,16 +7,35 @@ enum { NAME_BYTES = 896, MAX_TERMS = 12, MAX_EVENTS = 1000000 };
 
 static const char *copied(const char *text) { return text ? tool_format("%s", text) : NULL; }
 
+/* The library's public compiler takes infix, so postfix is checked for its shape alone. */
+static bool is_sound_postfix(const char *text, size_t term_count) {
+    int depth = 0;
+    while (*(text += strspn(text, "| "))) {
+        size_t length = strcspn(text, "| ");
+        bool is_operator = length == 1 ? strchr("+-*/", *text) != NULL : *text == 'm';
+        depth += is_operator ? -1 : 1;
+        if (depth < 1 || (*text == 'N' && strtoul(text + 1, NULL, 10) >= term_count)) return false;
+        text += length;
+    }
+    return depth == 1;
+}
+
+static void check_formula(const papi_event_t *event, size_t term_count) {
+    papillon_formula_t *formula = NULL;
+    if (strchr(event->formula, '|')) {
+        if (!is_sound_postfix(event->formula, term_count))
+            broken("the formula of %s does not make one value of its terms", event->name);
+    } else if (papillon_formula_compile(event->formula, NULL, term_count, &formula) != PAPI_OK) {
+        broken("the formula of %s is wrong: %s", event->name, papillon_error_detail());
+    }
+    papillon_formula_free(formula);
+}
+
 static const char *const *copied_terms(const papi_event_t *event) {
     size_t count = 0;
     while (event->terms && count <= MAX_TERMS && event->terms[count]) count++;
     if (count > MAX_TERMS) broken("%s has more than %d terms", event->name, MAX_TERMS);
-    /* Postfix text comes from read_definitions, which has checked it. */
-    papillon_formula_t *formula = NULL;
-    if (!strchr(event->formula, '|') &&
-        papillon_formula_compile(event->formula, NULL, count, &formula) != PAPI_OK)
-        broken("the formula of %s is wrong: %s", event->name, papillon_error_detail());
-    papillon_formula_free(formula);
+    check_formula(event, count);
     const char **terms = tool_allocate(count + 1, sizeof *terms);
     for (size_t i = 0; i < count; i++) terms[i] = copied(event->terms[i]);
     return terms;
