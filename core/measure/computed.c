@@ -2,64 +2,17 @@
 
 #include "counters.h"
 #include "json.h"
+#include "shape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_VALUES = 64, MOST_TERMS = 64 };
-
-/* Only a sum of multiples of counts grows by the same formula as its terms do. */
-enum shape { CONSTANT, LINEAR, OTHER };
-
-static enum shape combined(enum shape left, const char *operation, enum shape right) {
-    if (left == CONSTANT && right == CONSTANT) return CONSTANT;
-    switch (*operation) {
-    case '+':
-    case '-': return left == right ? left : OTHER;
-    case '*': return left == CONSTANT ? right : right == CONSTANT ? left : OTHER;
-    case '/': return right == CONSTANT ? left : OTHER;
-    default: return OTHER;
-    }
-}
-
-static bool is_operation(const char *token) { return strchr("+-*/m", *token); }
-
-static PAPI_event_info_t *new_info(int code) {
-    PAPI_event_info_t *info = malloc(sizeof *info);
-    if (info && PAPI_get_event_info(code, info) == PAPI_OK) return info;
-    free(info);
-    return NULL;
-}
-
-static int term_code(const PAPI_event_info_t *info, const char *token) {
-    return (int)info->code[strtoul(token + 1, NULL, 10) % PAPI_MAX_INFO_TERMS];
-}
-
-static bool has_formula(const PAPI_event_info_t *info) {
-    return *info->postfix && strcmp(info->derived, "NOT_DERIVED") != 0;
-}
-
-static enum shape shape_of(int code) {
-    PAPI_event_info_t *info = new_info(code);
-    enum shape stack[MOST_VALUES] = {LINEAR};
-    size_t depth = 0;
-    char *rest = info && has_formula(info) ? info->postfix : NULL;
-    for (const char *token; (token = strsep(&rest, "|")) && *token && depth < MOST_VALUES;) {
-        if (!is_operation(token)) {
-            stack[depth++] = *token == 'N' ? shape_of(term_code(info, token)) : CONSTANT;
-        } else if (depth >= 2) {
-            depth--;
-            stack[depth - 1] = combined(stack[depth - 1], token, stack[depth]);
-        }
-    }
-    free(info);
-    return stack[0];
-}
+enum { MOST_TERMS = 64 };
 
 bool computed_is_ratio(const char *name) {
     int code;
-    return PAPI_event_name_to_code(name, &code) == PAPI_OK && shape_of(code) != LINEAR;
+    return PAPI_event_name_to_code(name, &code) == PAPI_OK && shape_of(code) == SHAPE_RATIO;
 }
 
 struct expansion {
@@ -94,11 +47,11 @@ static char *expand_value(struct expansion *expansion, const PAPI_event_info_t *
     char hertz[NUMBER_SIZE];
     if (*token == '#') return strdup(number_text(1e6 * PAPI_get_opt(PAPI_CLOCKRATE, NULL), hertz));
     if (*token != 'N') return strdup(token);
-    int code = term_code(info, token);
-    PAPI_event_info_t *term = new_info(code);
+    int code = token_term(info, token);
+    PAPI_event_info_t *term = shape_new_info(code);
     if (!term) return NULL;
-    char *text =
-        shape_of(code) == LINEAR ? expand_count(expansion, term->symbol) : expand(expansion, term);
+    char *text = shape_of(code) != SHAPE_RATIO ? expand_count(expansion, term->symbol)
+                                               : expand(expansion, term);
     free(term);
     return text;
 }
@@ -119,10 +72,10 @@ static char *expand(struct expansion *expansion, PAPI_event_info_t *info) {
     bool is_sound = true;
     for (const char *token; is_sound && (token = strsep(&rest, "|")) && *token;) {
         char *text = NULL;
-        if (is_operation(token) && depth >= 2) {
+        if (token_is_operation(token) && depth >= 2) {
             depth -= 2;
             text = joined(stack[depth], token, stack[depth + 1]);
-        } else if (!is_operation(token) && depth < MOST_VALUES) {
+        } else if (!token_is_operation(token) && depth < MOST_VALUES) {
             text = expand_value(expansion, info, token);
         }
         is_sound = text;
@@ -136,7 +89,7 @@ static char *expand(struct expansion *expansion, PAPI_event_info_t *info) {
 bool computed_add(struct plan *plan, struct counters *counters, const char *name) {
     counters_refuse(counters, "its formula is too large, or memory is out");
     int code;
-    PAPI_event_info_t *info = PAPI_event_name_to_code(name, &code) ? NULL : new_info(code);
+    PAPI_event_info_t *info = PAPI_event_name_to_code(name, &code) ? NULL : shape_new_info(code);
     struct expansion expansion = {.plan = plan, .counters = counters};
     char *formula = info ? expand(&expansion, info) : NULL;
     bool is_added = formula;

@@ -31,23 +31,22 @@ void counters_report_refusal(const struct counters *counters, const char *event)
     problem("cannot count %.900s: %s", event, counters->refusal);
 }
 
-static int aim_at_task(int set, const PAPI_component_info_t *info, const struct target *target) {
+static int aim_at_task(int set, const struct target *target) {
     int status = PAPI_attach(set, (unsigned long)target->thread);
-    if (status == PAPI_OK && info->inherit)
+    if (status == PAPI_OK)
         status = PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}});
     return status == PAPI_OK && target->from_exec ? papillon_count_from_exec(set) : status;
 }
 
+/* Options are simply tried: PAPI_get_component_info counts the events, which takes milliseconds. */
 static int configure(struct counter_set *set, const struct target *target) {
-    const PAPI_component_info_t *info = PAPI_get_component_info(set->component);
-    int status = info ? PAPI_assign_eventset_component(set->handle, set->component) : PAPI_ENOCMP;
+    int status = PAPI_assign_eventset_component(set->handle, set->component);
     if (status != PAPI_OK) return status;
-    set->is_multiplexed = target->is_multiplexed && info->kernel_multiplex;
-    if (set->is_multiplexed) status = PAPI_set_multiplex(set->handle);
-    if (status != PAPI_OK || target->kind == TARGET_OWN_THREAD ||
+    set->is_multiplexed = target->is_multiplexed && PAPI_set_multiplex(set->handle) == PAPI_OK;
+    if (target->kind == TARGET_OWN_THREAD ||
         papillon_component_scope(set->component) == PAPILLON_SCOPE_NODE)
-        return status;
-    if (target->kind == TARGET_TASK) return aim_at_task(set->handle, info, target);
+        return PAPI_OK;
+    if (target->kind == TARGET_TASK) return aim_at_task(set->handle, target);
     PAPI_option_t everything = {
         .granularity = {.eventset = set->handle, .granularity = PAPI_GRN_SYS_CPU}};
     return PAPI_set_opt(PAPI_GRANUL, &everything);
@@ -151,8 +150,9 @@ static void give_up(struct counters *counters, struct counter_set *set) {
  * often, which should not happen in the middle of a measurement. */
 static void warm_up(struct counters *counters, const struct counter_set *set) {
     enum { READS_FOR_AN_EVENT = 10 };
-    const PAPI_component_info_t *info = PAPI_get_component_info(set->component);
-    if (counters->target.kind != TARGET_OWN_THREAD || !info || !info->fast_counter_read) return;
+    if (counters->target.kind != TARGET_OWN_THREAD ||
+        papillon_component_scope(set->component) != PAPILLON_SCOPE_THREAD)
+        return;
     for (size_t i = 0; i < READS_FOR_AN_EVENT * set->count; i++)
         papillon_read_shares(set->handle, counters->values, counters->shares);
 }
@@ -172,13 +172,14 @@ bool counters_start(struct counters *counters) {
 
 /* The library scales a shared counter by its share since the last reset, and the difference of two
  * such estimates says little of the time between them. So each estimate goes into the base, and the
- * set is reset. */
+ * set is reset. The same serves an event whose formula is not a sum. */
 static int read_set(struct counters *counters, struct counter_set *set, long long *reading) {
     const struct plan *plan = counters->plan;
     int status = papillon_read_shares(set->handle, counters->values, counters->shares);
     if (status != PAPI_OK) return status;
     bool resets = set->is_multiplexed && keeps_cpu_time(counters);
-    for (size_t i = 0; i < set->count; i++) resets |= counters->shares[i] < 1;
+    for (size_t i = 0; i < set->count; i++)
+        resets |= counters->shares[i] < 1 || plan->events[set->positions[i]]->needs_resets;
     if (resets) status = PAPI_reset(set->handle);
     if (status != PAPI_OK) return status;
 
@@ -227,7 +228,7 @@ int counters_only_set(const struct counters *counters) {
         return PAPI_NULL;
     for (size_t i = 0; i < plan->count; i++) {
         const struct planned_event *event = plan->events[i];
-        if (event->is_instant || event->data_type == PAPI_DATATYPE_FP64 ||
+        if (event->is_instant || event->needs_resets || event->data_type == PAPI_DATATYPE_FP64 ||
             event->scope != PAPILLON_SCOPE_THREAD)
             return PAPI_NULL;
     }

@@ -17,8 +17,9 @@ struct planned_event {
     int code; /* good only while the plan is being made */
     int component, data_type, scope;
     double scale;
-    bool is_level;   /* the library gives a level, not a total */
-    bool is_instant; /* a region takes its last value, not its growth */
+    bool is_level;     /* the library gives a level, not a total */
+    bool needs_resets; /* each interval must be evaluated on its own: see shape.h */
+    bool is_instant;   /* a region takes its last value, not its growth */
 };
 
 struct planned_metric {

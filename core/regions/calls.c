@@ -57,24 +57,28 @@ SLOW static int begin_slowly(const char *name) {
     return PAPI_OK;
 }
 
-SLOW static int read_start_again(void) {
-    counting_read(own_thread, EDGE_START, own_thread->tree.current->start);
-    return PAPI_OK;
+SLOW static int begin_again(struct region *region) {
+    tree_leave(&own_thread->tree, region);
+    return begin_slowly(region->record.name);
+}
+
+static inline int begin_quickly(struct region_thread *thread, struct region *region) {
+    tree_enter(&thread->tree, region);
+    region->start[AT_TICKS] = ticks_now();
+    return PAPI_read(thread->only_set, region->start + AT_VALUES) ? begin_again(region) : PAPI_OK;
+}
+
+SLOW static int begin_unguessed(struct region_thread *thread, const char *name) {
+    struct region *region = *thread->tree.guess = tree_find(&thread->tree, name);
+    return region ? begin_quickly(thread, region) : begin_slowly(name);
 }
 
 int PAPI_hl_region_begin(const char *name) {
     struct region_thread *thread = own_thread;
-    if (!counting_is_quick(thread) || !name) return begin_slowly(name);
+    if (counting_quick_set(thread) < 0 || !name) return begin_slowly(name);
     struct region *region = *thread->tree.guess;
-    if (!region || strcmp(region->record.name, name) != 0) {
-        region = *thread->tree.guess = tree_find(&thread->tree, name);
-        if (!region) return begin_slowly(name);
-    }
-    tree_enter(&thread->tree, region);
-    region->start[AT_TICKS] = ticks_now();
-    if (PAPI_read(thread->only_set, region->start + AT_VALUES) != PAPI_OK)
-        return read_start_again();
-    return PAPI_OK;
+    if (!region || strcmp(region->record.name, name) != 0) return begin_unguessed(thread, name);
+    return begin_quickly(thread, region);
 }
 
 /* ---- Read and end ---- */
@@ -120,9 +124,8 @@ SLOW static int end_slowly(const char *name) {
 
 int PAPI_hl_region_end(const char *name) {
     struct region_thread *thread = own_thread;
-    if (!counting_is_quick(thread) ||
-        PAPI_read(thread->only_set, thread->now + AT_VALUES) != PAPI_OK)
-        return end_slowly(name);
+    int set = counting_quick_set(thread);
+    if (set < 0 || PAPI_read(set, thread->now + AT_VALUES) != PAPI_OK) return end_slowly(name);
     thread->now[AT_TICKS] = ticks_now();
     struct region *region = thread->tree.current;
     if (!name || region->has_extras || strcmp(region->record.name, name) != 0)

@@ -7,10 +7,7 @@
 #include <stdlib.h>
 
 static void choose_way(struct region_thread *thread) {
-    bool is_quick = thread->only_set != PAPI_NULL && thread->skipped == 0;
-    /* Generations only grow, so an earlier one never matches. */
-    atomic_store_explicit(&thread->quick_generation, thread->generation - !is_quick,
-                          memory_order_relaxed);
+    thread->quick_set = thread->skipped == 0 ? thread->only_set : PAPI_NULL;
 }
 
 struct region_thread *counting_new_thread(const struct plan *plan) {
@@ -25,7 +22,6 @@ struct region_thread *counting_new_thread(const struct plan *plan) {
     thread->later = thread->now + width;
     thread->event_count = plan->count;
     thread->only_set = PAPI_NULL;
-    thread->generation = library_generation();
     choose_way(thread);
     return thread;
 }

@@ -7,10 +7,10 @@
 #include "regions/tree.h"
 
 struct region_thread {
-    /* Equals the library's generation while calls may take the quick way: the thread counts plain
-     * totals in one set, and is skipping no region. */
-    atomic_uint quick_generation;
-    int only_set; /* or PAPI_NULL */
+    /* The set that has all the events, as plain totals, or PAPI_NULL. Calls may take the quick way
+     * while `quick_set` is that set. PAPI_shutdown shows there as a read that fails. */
+    atomic_int quick_set;
+    int only_set;
     size_t event_count;
     struct tree tree;
     struct counters *counters; /* NULL while stopped */
@@ -21,9 +21,8 @@ struct region_thread {
     long long now[];
 };
 
-static inline bool counting_is_quick(const struct region_thread *thread) {
-    return thread && atomic_load_explicit(&thread->quick_generation, memory_order_relaxed) ==
-                         library_generation();
+static inline int counting_quick_set(const struct region_thread *thread) {
+    return thread ? atomic_load_explicit(&thread->quick_set, memory_order_relaxed) : PAPI_NULL;
 }
 
 static inline bool counting_is_on(const struct region_thread *thread) {

@@ -162,7 +162,7 @@ static struct region_thread *owner_of(struct thread_records *records) {
 
 /* A thread that is still running is shut out of further calls, but not waited for. */
 static void close_thread(struct region_thread *thread) {
-    thread->quick_generation = library_generation() - 1;
+    thread->quick_set = PAPI_NULL;
     for (struct region *open = thread->tree.current; open && open->outer; open = open->outer) {
         open->record.unfinished++;
         problem("region \"%.200s\" was never ended, so that visit is left out", open->record.name);

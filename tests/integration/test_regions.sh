@@ -82,8 +82,9 @@ times_are_nanoseconds() {
 }
 
 counting_resumes_after_stop_and_shutdown() {
-    run 0 regions stop =-7 +a 200 -a stop =0 stop =-7 +a 200 -a +lost shutdown -lost =-14 +a 200 -a
-    equal "$(paths)" "a*3"
+    run 0 regions stop =-7 +a 200 -a stop =0 stop =-7 +a 200 -a +lost shutdown -lost =-14 \
+        x2 [ +a 100 -a ] shutdown +a =0 -a =0
+    equal "$(paths)" "a*5"
     faults_are "$(faults_in a)" 600
     has err '"lost" was still open at PAPI_shutdown'
 }
@@ -126,6 +127,17 @@ each_kind_of_value_is_right() {
     holds '.event_definitions."scripted:::WORK" | .scale == 0.5 and .unit == "kB"'
 }
 
+formulas_are_evaluated_for_each_region() {
+    use_scripted scripted:::WASTE,RATIO,TWICE,RATE
+    printf 'EVENT,%s,scripted:::WORK,scripted:::GOOD\n' RATIO,DERIVED_INFIX,N0/N1 RATE,DERIVED_PS \
+        'TWICE,DERIVED_INFIX,2*(N0-N1)' >events.csv
+    PAPI_USER_EVENTS_FILE=events.csv run 0 regions GOOD:0 +early GOOD:500 -early \
+        +a WORK:100 GOOD:10 -a +a WORK:200 GOOD:90 -a
+    equal "$(cat err)$(field a scripted:::WASTE) $(field a TWICE)" "200 400"
+    holds '.threads."0".details."1".metrics as $got | $got.RATIO == 3 and
+        ($got.RATE * 3e-6 / (.max_cpu_rate_mhz | tonumber) - 1 | fabs) < 0.001'
+}
+
 shared_counters_are_scaled_for_each_region() {
     use_scripted scripted:::WORK
     PAPI_MULTIPLEX=1 run 0 regions +whole WORK:9000,100,100 -whole +half WORK:50,100,50 -half \
@@ -141,6 +153,18 @@ a_failing_component_leaves_the_others() {
     equal "$(grep -c 'cannot count scripted:::WORK: the device is gone' err)" 1
     holds '[.threads[].regions[]."scripted:::WORK"] == ["4", null, null]'
     case $1 in *FAULTS*) faults_are "$(faults_in after)" 200 ;; esac
+}
+
+topdown_and_memory_work_on_the_stand_in() {
+    standin=$SOURCE/tests/support/standin-pmu
+    "$standin" true
+    PAPI_GROUPS=topdown,memory PAPI_EVENTS=topdown:::TOPDOWN_BE_BOUND_PERC run 0 "$standin" \
+        taskset -c "$(sed -n 's/^Cpus_allowed_list:[^0-9]*\([0-9]*\).*/\1/p' /proc/self/status)" \
+        regions x3 [ +triad slots:170,0,100,730 -triad +multiply slots:82,5,12,1 -multiply ]
+    equal "$(cat err)" ""
+    holds '[.threads."0".details[].metrics | [.Retiring, ."Bad speculation", ."Front-end bound",
+        ."Back-end bound", ."topdown:::TOPDOWN_BE_BOUND_PERC"]] == [[17,0,10,73,73], [82,5,12,1,1]]'
+    holds '.threads."0".details."0".metrics."Memory traffic" >= 0.384'
 }
 
 groups_sum_matching_events() {
@@ -210,9 +234,11 @@ check lists_may_be_typed_loosely
 check the_default_is_useful_anywhere
 check none_switches_regions_off
 check each_kind_of_value_is_right
+check formulas_are_evaluated_for_each_region
 check shared_counters_are_scaled_for_each_region
 check a_failing_component_leaves_the_others scripted:::WORK,scripted:::BROKEN
 check a_failing_component_leaves_the_others "scripted:::WORK,scripted:::BROKEN,$FAULTS"
+check topdown_and_memory_work_on_the_stand_in
 check groups_sum_matching_events
 check mistakes_lose_nothing_sound
 check a_misspelt_end_in_a_loop_is_said_once

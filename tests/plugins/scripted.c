@@ -11,6 +11,7 @@ static const papi_event_t EVENTS[] = {
     {"LEVEL", .id = LEVEL, .kind = PAPI_KIND_GAUGE},
     {"REAL", .id = REAL, .data_type = PAPI_DATATYPE_FP64},
     {"BROKEN", .id = BROKEN}, /* unless it is 0 */
+    {"WASTE", .formula = "max(0, N0 - N1)", .terms = (const char *[]){"WORK", "GOOD", NULL}},
     {"GOOD_PERC", .units = "%", .kind = PAPI_KIND_GAUGE, .data_type = PAPI_DATATYPE_FP64,
      .formula = "100 * N0 / max(N1, 1)", .terms = (const char *[]){"GOOD", "WORK", NULL}}};
 

@@ -7,7 +7,7 @@
  *   tN [ ... ]            in N threads at once
  *   fork [ ... ]          in a child, which is waited for
  *   EVENT:V,ENABLED,RUNNING   add to the totals of that event of tests/plugins/scripted.c
- *   loop:N  spin:MS  sh:COMMAND  cd:FOLDER  stop  shutdown  locale  peak  */
+ *   loop:N  spin:MS  slots:N,N,N,N  sh:COMMAND  cd:FOLDER  stop  shutdown  locale  peak  */
 #include "support/places.h"
 #include "support/workload.h"
 
@@ -19,6 +19,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,6 +69,18 @@ static bool script_event(const char *word) {
     return false;
 }
 
+/* The calls that tests/support/standin-pmu takes for slots of each kind, and for memory reads. */
+static void fill_slots(char *counts) {
+    static const long calls[] = {SYS_sched_get_priority_max, SYS_sched_get_priority_min,
+                                 SYS_getresuid, SYS_getresgid};
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
+        for (long left = strtol(counts + (i > 0), &counts, 10); left > 0; left--) {
+            syscall(calls[i], 0, 0, 0);
+            syscall(SYS_getsid, 0);
+            syscall(SYS_sched_getscheduler, 0);
+        }
+}
+
 static void print_peak_kib(void) {
     char line[256];
     FILE *status = fopen("/proc/self/status", "r");
@@ -81,6 +94,8 @@ static bool do_simple(const char *word) {
         run_instruction_loop(number(after(word, "loop:")));
     else if (after(word, "spin:"))
         spin_milliseconds(number(after(word, "spin:")));
+    else if (after(word, "slots:"))
+        fill_slots((char *)after(word, "slots:"));
     else if (after(word, "sh:"))
         return system(after(word, "sh:")) == 0;
     else if (after(word, "cd:"))

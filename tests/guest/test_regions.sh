@@ -1,0 +1,56 @@
+#!/bin/sh
+# Regions and papi_stat against the emulator's exact count of instructions.
+# shellcheck source=../support/tap.sh
+. "$SOURCE/tests/support/tap.sh"
+# shellcheck source=../support/reports.sh
+. "$SOURCE/tests/support/reports.sh"
+
+# The guest has no jq, and a record is one line.
+instructions_in() { sed -n "s/.*\"name\": \"$1\".*\"PAPI_TOT_INS\": \"\([0-9]*\)\".*/\1/p" "$REPORT"; }
+csv_field() { awk -F, -v name="$1" -v column="$2" '$3 == name { print $column }' out; }
+
+a_loop_is_counted_by_default() {
+    run 0 regions +outer +one loop:1000001 -one +two loop:3000001 -two -outer
+    equal $(($(instructions_in two) - $(instructions_in one))) 4000000
+    between "$(instructions_in one)" 2000000 2001000
+    between "$(instructions_in outer)" 8000000 8005000
+    has "$REPORT" '"metrics": \{"IPC": '
+    between "$(sed -n 's/.*"one".*"real_time_nsec": "\([0-9]*\)".*/\1/p' "$REPORT")" 2000000 2200000
+}
+
+# Ten distinct events that all count instructions, for six counters.
+CROWD=PAPI_TOT_INS$(for bits in 1 2 3 4 5 6 7 8 9; do printf ',r%0*d' $bits 8; done)
+
+too_many_events_are_named() {
+    PAPI_EVENTS=$CROWD run 0 regions +a loop:1000 -a
+    has err 'cannot count r000000008: .*PAPI_MULTIPLEX'
+    between "$(instructions_in a)" 2000 3000
+}
+
+multiplexed_regions_are_estimated() {
+    PAPI_MULTIPLEX=1 PAPI_EVENTS=$CROWD run 0 regions +long loop:60000000 -long \
+        x100 [ +short loop:500000 -short ]
+    between "$(instructions_in long)" 114000000 126000000
+    between "$(instructions_in short)" 90000000 110000000
+    has "$REPORT" '"shares": \{"PAPI_TOT_INS": 0\.[3-8]'
+}
+
+papi_stat_counts_from_exec() {
+    run 0 papi_stat --csv -o - regions loop:1000001
+    few=$(csv_field PAPI_TOT_INS 4)
+    between "$few" 2000000 3000000
+    run 0 papi_stat --csv -o - regions loop:3000001
+    between $(($(csv_field PAPI_TOT_INS 4) - few)) 3999000 4001000
+    equal "$(csv_field IPC 7)" 1
+}
+
+papi_stat_marks_estimates() {
+    run 0 papi_stat -e "$CROWD" regions loop:60000000
+    has err '^ +1[12][0-9]{7}  PAPI_TOT_INS +\(counted [3-8][0-9]\.[0-9]% of the time\)'
+}
+
+check a_loop_is_counted_by_default
+check too_many_events_are_named
+check multiplexed_regions_are_estimated
+check papi_stat_counts_from_exec
+check papi_stat_marks_estimates
