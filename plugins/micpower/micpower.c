@@ -41,8 +41,9 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
             add(name, description, line, column);
         }
     return papi_files_finish(host, capabilities,
-                             "there is no " SENSORS ", which exists only on a Xeon Phi card; from "
-                             "its host, count mic:::mic0:micpower:::tot0 and the like",
+                             "there are no readings in " SENSORS
+                             ", which only a Xeon Phi card has; from its host, count "
+                             "mic:::mic0:micpower:::tot0 and the like",
                              "log in to the card as root, or run `chmod o+r " SENSORS "` there");
 }
 
