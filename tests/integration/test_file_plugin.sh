@@ -5,6 +5,7 @@
 
 the_documented_plugin_counts() {
     need_command pkg-config
+    # shellcheck disable=SC2016
     sed -n '/^```c$/,/^```$/{/^```/!p}' "$SOURCE/docs/components.md" >vmstat.c
     flags=$(PKG_CONFIG_PATH=$STAGE/lib/pkgconfig pkg-config --cflags --libs papi-plugin-files)
     # shellcheck disable=SC2086
