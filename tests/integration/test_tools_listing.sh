@@ -84,6 +84,7 @@ avail_lists_another_cpu() {
     equal "$(presets papi_avail -a --cpu ARM_AC57 | tr ' ' '\n' | sort)" "$defined"
     run 0 papi_avail --cpu spr -e PAPI_DP_OPS
     has out '^Derived Type: +\|DERIVED_'
+    equal "$(presets papi_avail -a --cpu icl)" "$(presets papi_avail -a --cpu icx)"
     run 1 papi_avail -a --cpu pentium
     has err '^  spr$'
     run 1 papi_avail --usable --cpu spr
@@ -104,7 +105,7 @@ native_avail_selects() {
     equal "$(natives -i FRUIT)" "APPLES PEARS"
     equal "$(natives -i fruit -x pear)" APPLES
     equal "$(natives -i cache)" "CACHE :HIT :MISS"
-    equal "$(natives -i afar)" "CACHE :MISS"
+    equal "$(natives -i :miss)" "CACHE :MISS"
     equal "$(natives -i cache --noumasks -d --nogroups)" CACHE
     equal "$(natives --usable -x odd)" "APPLES PEARS LINES HEAT CACHE :HIT"
     equal "$(natives --usable --noqual -i opens)" CACHE

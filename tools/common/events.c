@@ -22,15 +22,23 @@ event_walk_t masks_of(const PAPI_event_info_t *event) {
                      PAPI_NTV_ENUM_UMASKS);
 }
 
-bool walk_on(event_walk_t *walk) {
+bool walk_step(event_walk_t *walk) {
     int result = walk->component < 0
                      ? PAPI_enum_event(&walk->code, walk->step)
                      : PAPI_enum_cmp_event(&walk->code, walk->step, walk->component);
     if (result < 0 && result != PAPI_ENOEVNT)
         tool_fail_later("cannot list events: %s", tool_reason(result));
-    if (result < 0) return false;
-    tool_check(PAPI_get_event_info(walk->code, &walk->info), "cannot describe an event");
     walk->step = walk->later_step;
+    return result == PAPI_OK;
+}
+
+void walk_describe(event_walk_t *walk) {
+    tool_check(PAPI_get_event_info(walk->code, &walk->info), "cannot describe an event");
+}
+
+bool walk_on(event_walk_t *walk) {
+    if (!walk_step(walk)) return false;
+    walk_describe(walk);
     return true;
 }
 

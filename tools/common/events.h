@@ -19,6 +19,10 @@ event_walk_t native_events(int component);
 event_walk_t masks_of(const PAPI_event_info_t *event);
 bool walk_on(event_walk_t *walk);
 
+/* The two halves of walk_on. Describing costs much more than stepping. */
+bool walk_step(event_walk_t *walk);
+void walk_describe(event_walk_t *walk);
+
 /* Loads the component's plugin, if that is lazy. */
 const PAPI_component_info_t *component_info(int component);
 

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "common/diagnosis.h"
 #include "common/events.h"
 #include "presets.h"
 #include "selection.h"
@@ -28,21 +30,49 @@ static void keep_mask(native_event_t *event, const PAPI_event_info_t *info, bool
                         own_description(text), usable};
 }
 
+/* Goes by the name alone, since describing every mask would take several times as long as the rest
+ * of a search. Modifiers, such as ":u=0", would match for every event. */
+static bool mask_matches(int code, const char *event) {
+    char name[PAPI_MAX_STR_LEN];
+    return PAPI_event_code_to_name(code, name) == PAPI_OK && !strchr(suffix_of(name, event), '=') &&
+           is_included(name, "");
+}
+
+static bool is_tracepoint_subsystem(const PAPI_event_info_t *event) {
+    static const char *const folders[] = {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"};
+    for (size_t i = 0; event->component_index == CPU_COMPONENT && i < COUNT_OF(folders); i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/events/%s/enable", folders[i], event->symbol);
+        if (access(path, F_OK) == 0) return true;
+    }
+    return false;
+}
+
+/* There are thousands, and the kernel takes some 40 ms to close each. They need no counter and the
+ * same permission, so one that opens speaks for the rest: for all, if none was refused before it,
+ * and else for its subsystem. */
+static bool tracepoint_is_usable(int code, bool sibling_opened) {
+    static bool any_opened, any_refused;
+    if (sibling_opened || (any_opened && !any_refused)) return true;
+    bool opens = is_usable(code);
+    *(opens ? &any_opened : &any_refused) = true;
+    return opens;
+}
+
 /* Returns whether a mask is to be shown. Of an event that is not `included` itself, those are the
- * masks that are. */
+ * masks that match. */
 static bool gather_masks(native_event_t *event, bool included) {
-    bool found = false;
-    FOR_EACH_EVENT(mask, masks_of(event->info)) {
-        const char *name = mask.info.symbol;
-        /* Modifiers, such as ":u=0", are the same for every event and would match for all. */
-        bool is_modifier = strchr(suffix_of(name, event->info->symbol), '=');
-        if (!included && (is_modifier || !is_included(name, own_description(mask.info.long_descr))))
-            continue;
-        if (is_excluded(name)) continue;
-        bool usable = !tries_events() || is_usable(mask.code);
+    bool found = false, are_tracepoints = tries_events() && is_tracepoint_subsystem(event->info);
+    for (event_walk_t mask = masks_of(event->info); walk_step(&mask);) {
+        if (!included && !mask_matches(mask.code, event->info->symbol)) continue;
+        walk_describe(&mask);
+        if (is_excluded(mask.info.symbol)) continue;
+        bool usable = are_tracepoints ? tracepoint_is_usable(mask.code, event->usable)
+                                      : !tries_events() || is_usable(mask.code);
         if (!usable && selection.only_usable) continue;
         found = true;
         event->usable |= usable;
+        if (selection.no_masks && usable) break;
         if (!selection.no_masks) keep_mask(event, &mask.info, usable);
     }
     return found;

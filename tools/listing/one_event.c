@@ -47,10 +47,6 @@ static void print_in_columns(const native_event_t *event, void *context) {
     const PAPI_event_info_t *info = event->info;
     printf("Event name:     %s\nDescription:    %s\n", info->symbol, info->long_descr);
     if (*info->units) printf("Units:          %s\n", info->units);
-    double scale;
-    const char *unit;
-    if (papillon_event_scale((int)info->event_code, &scale, &unit) == PAPI_OK && scale != 1)
-        printf("One count is:   %.15g %s\n", scale, unit);
     if (*info->note) printf("Note:           %s\n", info->note);
     if (event->mask_count) puts("\nQualifiers:         Name -- Description");
     for (size_t i = 0; i < event->mask_count; i++)

@@ -141,8 +141,7 @@ static void list_all(json_t *document) {
 /* This machine's description would mislead above another CPU's presets. */
 static json_t *begin_foreign_listing(const char *table) {
     if (!chosen.json) {
-        printf("Presets of the table %s. A machine counts those that its kernel lets it.\n\n",
-               table);
+        printf("Presets for %s. A machine counts those that its kernel lets it.\n\n", table);
         return NULL;
     }
     json_t *document = new_document();
@@ -161,9 +160,11 @@ int main(int argc, char **argv) {
     if (chosen.event && chosen.cpu && !IS_PRESET((int)event.event_code))
         tool_usage("--cpu describes only presets, and %s is none", chosen.event);
 
+    if (chosen.cpu) load_table(chosen.cpu);
+
     static const char title[] =
         "Available PAPI preset and user defined events plus hardware information.";
-    json_t *document = chosen.cpu ? begin_foreign_listing(load_table(chosen.cpu))
+    json_t *document = chosen.cpu ? begin_foreign_listing(chosen.cpu)
                                   : begin_listing(chosen.json, title, this_machine());
     if (!chosen.event) {
         list_all(document);

@@ -7,24 +7,22 @@
 
 #define COPY_TEXT(array, text) snprintf(array, sizeof(array), "%s", text)
 
-static text_list_t tables;
-
 /* By preset index; NULL where the table has no definition. */
 static PAPI_event_info_t *defined[PAPI_MAX_PRESET_EVENTS];
 
-static int keep_table(const char *name, void *context) {
+static int print_table(const char *name, void *context) {
     (void)context;
-    text_list_add(&tables, tool_format("%s", name));
+    fprintf(stderr, "  %s\n", name);
     return PAPI_OK;
 }
 
-static void find_tables(void) {
-    tool_check(papillon_visit_preset_tables(keep_table, NULL), "cannot list the preset tables");
+static int offer_table(const char *name, void *begun) {
+    offer(name, begun);
+    return PAPI_OK;
 }
 
 void complete_tables(const char *begun) {
-    find_tables();
-    for (size_t i = 0; i < tables.count; i++) offer(tables.items[i], begun);
+    papillon_visit_preset_tables(offer_table, (void *)begun);
 }
 
 static void forget_definition(PAPI_event_info_t *preset) {
@@ -44,8 +42,11 @@ static int keep_definition(const papillon_definition_t *definition, void *contex
     defined[code & PAPI_PRESET_AND_MASK] = preset;
     result = PAPI_get_event_info(code, preset);
     forget_definition(preset);
-    COPY_TEXT(preset->derived, definition->derived);
-    COPY_TEXT(preset->postfix, definition->postfix);
+    /* As PAPI_get_event_info shows them: infix as postfix, and no formula for the other types. */
+    bool has_formula = strcmp(definition->derived, "DERIVED_INFIX") == 0 ||
+                       strcmp(definition->derived, "DERIVED_POSTFIX") == 0;
+    COPY_TEXT(preset->derived, has_formula ? "DERIVED_POSTFIX" : definition->derived);
+    if (has_formula) COPY_TEXT(preset->postfix, definition->postfix);
     COPY_TEXT(preset->note, definition->note);
     if (*definition->label) COPY_TEXT(preset->short_descr, definition->label);
     if (*definition->description) COPY_TEXT(preset->long_descr, definition->description);
@@ -54,16 +55,14 @@ static int keep_definition(const papillon_definition_t *definition, void *contex
     return result;
 }
 
-const char *load_table(const char *name) {
-    find_tables();
-    for (size_t i = 0; i < tables.count; i++) {
-        if (strcasecmp(name, tables.items[i]) != 0) continue;
-        tool_check(papillon_visit_presets(tables.items[i], keep_definition, NULL),
-                   "cannot read the preset table %s", name);
-        return tables.items[i];
+void load_table(const char *name) {
+    int result = papillon_visit_presets(name, keep_definition, NULL);
+    if (result != PAPI_ENOEVNT) {
+        tool_check(result, "cannot read the preset table %s", name);
+        return;
     }
-    tool_warn("no preset table is called '%s'. The known ones are:", name);
-    for (size_t i = 0; i < tables.count; i++) fprintf(stderr, "  %s\n", tables.items[i]);
+    tool_warn("%s. The tables are:", tool_reason(result));
+    tool_check(papillon_visit_preset_tables(print_table, NULL), "cannot list the preset tables");
     exit(EXIT_FAILURE);
 }
 

@@ -6,9 +6,9 @@
 
 void complete_tables(const char *begun);
 
-/* Reads the table, and returns its name as it is spelled there. An unknown name fails the tool with
+/* Reads a table by its name, or that of a CPU that it serves. An unknown name fails the tool with
  * the known ones. */
-const char *load_table(const char *name);
+void load_table(const char *name);
 
 /* Replaces what depends on the CPU with what the loaded table says. */
 void apply_table(PAPI_event_info_t *preset);
