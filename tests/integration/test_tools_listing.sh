@@ -125,7 +125,7 @@ any_bytes_stay_valid_text() {
     need_command xmllint
     run 0 papi_xml_event_info
     equal "$(xmllint --xpath 'string(//event[contains(@desc, "é")]/@name)' out)" 'ODD<&">'
-    equal "$(xmllint --xpath 'count(//modifier) * 10 + count(//*[@type="PRESET"]/event)' out)" 23
+    equal "$(xmllint --xpath 'count(//modifier) * 10 + count(//*[@type="PRESET"]/event)' out)" 33
 }
 
 decode_quotes_for_spreadsheets() {

@@ -27,14 +27,27 @@ counts_the_time_stamp_counter() {
     between "$(value_of msr/tsc/)" 1000000 1000000000000
 }
 
-counts_system_calls() {
+# with_tracefs COMMAND...: leaves its output in the file out.
+with_tracefs() {
     need_root
     need_counting
     need_private_mounts
-    in_private_mounts sh -c 'cd /sys/kernel/tracing && { [ -d events ] || mount -t tracefs none .; } &&
-        [ -d /sys/kernel/tracing/events/syscalls ] || exit 77
-        papi_command_line syscalls:sys_enter_read' >out || skip "no system call tracepoints here"
+    # shellcheck disable=SC2016
+    in_private_mounts sh -c '[ -d "$0/events" ] || mount -t tracefs none "$0"
+        [ -d "$0/events/syscalls" ] || exit 77; exec "$@"' /sys/kernel/tracing "$@" >out ||
+        if [ $? = 77 ]; then skip "no system call tracepoints here"; else fail "$*: $(cat out)"; fi
+}
+
+counts_system_calls() {
+    with_tracefs papi_command_line syscalls:sys_enter_read
     equal "$(value_of syscalls:sys_enter_read)" 100
+}
+
+one_tracepoint_is_tried_for_all() {
+    with_tracefs env FAKE_PERF_LOG="$PWD/perf.log" LD_PRELOAD="$BUILD/obj/tests/preload/fake_perf.so" \
+        ASAN_OPTIONS=verify_asan_link_order=0 papi_native_avail --usable -i sys_enter_ -i sched_
+    has out '^\|     :sys_enter_write +\|$'
+    equal "$(grep -c '^open .* type=2 ' perf.log)" 1
 }
 
 finds_and_suggests_names() {
@@ -96,6 +109,7 @@ small_tools_keep_papis_lines() {
 check counts_several_components_at_once
 check counts_the_time_stamp_counter
 check counts_system_calls
+check one_tracepoint_is_tried_for_all
 check finds_and_suggests_names
 check cost_adds_up
 check multiplex_cost_writes_a_row_for_each_size

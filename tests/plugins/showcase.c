@@ -16,7 +16,8 @@ static const papi_event_t events[] = {
     {"CACHE", "Opens only with a mask", .id = REFUSED},
     {"ODD<&\">", "Not UTF-8: \xff, a control: \x01, and \xc3\xa9", .id = 7}};
 static const papi_event_t masks[] = {{"CACHE:HIT", "Found at once", .id = 30},
-                                     {"CACHE:MISS", "Fetched from afar", .id = REFUSED}};
+                                     {"CACHE:MISS", "Fetched from afar", .id = REFUSED},
+                                     {"LOCKED:k=0", "A modifier with which it opens", .id = 2}};
 
 static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     static const char *const cpus[] = {"showcase", NULL};
@@ -30,11 +31,11 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
 static int list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
                 void *sink) {
     if (host->option(host, "unreachable", 0)) return host->fail(PAPI_ECMP, "the orchard is shut");
-    if (parent && strcmp(parent->name, "CACHE") != 0) return PAPI_OK;
     size_t count = parent ? sizeof masks / sizeof *masks : sizeof events / sizeof *events;
     int result = PAPI_OK;
     for (size_t i = 0; i < count && result == PAPI_OK; i++)
-        result = emit(sink, parent ? &masks[i] : &events[i]);
+        if (!parent || strncmp(masks[i].name, parent->name, strlen(parent->name)) == 0)
+            result = emit(sink, parent ? &masks[i] : &events[i]);
     return result;
 }
 

@@ -23,6 +23,7 @@ static const char *own_description(const char *description) {
 }
 
 static void keep_mask(native_event_t *event, const PAPI_event_info_t *info, bool usable) {
+    if (selection.no_masks) return;
     char *name = tool_format("%s", info->symbol), *text = tool_format("%s", info->long_descr);
     event->masks = tool_resize(event->masks, event->mask_count + 1, sizeof *event->masks);
     event->masks[event->mask_count++] =
@@ -30,11 +31,16 @@ static void keep_mask(native_event_t *event, const PAPI_event_info_t *info, bool
                         own_description(text), usable};
 }
 
-/* Goes by the name alone, since describing every mask would take several times as long as the rest
- * of a search. Modifiers, such as ":u=0", would match for every event. */
+/* Such as ":u=0". Every event has them, so they neither match a search nor make an event usable. */
+static bool is_modifier(const char *name, const char *event) {
+    return strchr(suffix_of(name, event), '=');
+}
+
+/* Goes by the name alone: describing every mask would take several times as long as the rest of a
+ * search. */
 static bool mask_matches(int code, const char *event) {
     char name[PAPI_MAX_STR_LEN];
-    return PAPI_event_code_to_name(code, name) == PAPI_OK && !strchr(suffix_of(name, event), '=') &&
+    return PAPI_event_code_to_name(code, name) == PAPI_OK && !is_modifier(name, event) &&
            is_included(name, "");
 }
 
@@ -67,13 +73,17 @@ static bool gather_masks(native_event_t *event, bool included) {
         if (!included && !mask_matches(mask.code, event->info->symbol)) continue;
         walk_describe(&mask);
         if (is_excluded(mask.info.symbol)) continue;
+        if (is_modifier(mask.info.symbol, event->info->symbol)) {
+            keep_mask(event, &mask.info, true);
+            continue;
+        }
         bool usable = are_tracepoints ? tracepoint_is_usable(mask.code, event->usable)
                                       : !tries_events() || is_usable(mask.code);
         if (!usable && selection.only_usable) continue;
         found = true;
         event->usable |= usable;
         if (selection.no_masks && usable) break;
-        if (!selection.no_masks) keep_mask(event, &mask.info, usable);
+        keep_mask(event, &mask.info, usable);
     }
     return found;
 }
@@ -114,6 +124,7 @@ void append_native(const native_event_t *event, void *array) {
         json_t *member = put_object(masks, NULL);
         put_text(member, "name", mask->name);
         put_text(member, "description", mask->description);
-        if (tries_events()) put_flag(member, "usable", mask->usable);
+        if (tries_events() && !is_modifier(mask->name, event->info->symbol))
+            put_flag(member, "usable", mask->usable);
     }
 }

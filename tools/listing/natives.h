@@ -13,7 +13,7 @@ typedef struct native_mask {
 } native_mask_t;
 
 /* An event is usable if it opens alone or with a mask. Unless the selection asks for a trial,
- * everything counts as usable. */
+ * everything counts as usable, and modifiers always do. */
 typedef struct native_event {
     const PAPI_event_info_t *info;
     native_mask_t *masks;
