@@ -1,0 +1,27 @@
+/* A plugin whose machine is the struct below, which tests change and inspect.
+ *
+ * Events: C0 to C599 count totals[0..599]. WRAPS is totals[0] modulo 1000, LEVEL is `level`, JOULES
+ * is a quarter of totals[0] as a double. SUM, DIFFERENCE and PERCENT are computed from C0 and C1,
+ * and MASKED has the masks A and B.
+ *
+ * Options: `still` and `shortcut` choose among the ways that a plugin may work. `cpu`
+ * makes it serve the presets, `blocks` says that it may wait, and `broken` makes init fail. */
+#ifndef TESTS_PLUGINS_FAKE_H
+#define TESTS_PLUGINS_FAKE_H
+
+#include <papi_plugin.h>
+
+enum { FAKE_COUNTERS = 600 };
+
+struct fake {
+    uint64_t totals[FAKE_COUNTERS], running[FAKE_COUNTERS], enabled, level;
+    size_t counter_limit; /* 0 for none */
+    /* The next such call fails with this code. */
+    int open_failure, start_failure, read_failure, stop_failure;
+
+    _Atomic int open_sets, opens, reads, thread_slots;
+    papi_set_t last_request;
+    char journal[1024]; /* "NAME+ " for an init that had threads, "NAME " without, "~NAME " for fini */
+};
+
+#endif

@@ -1,0 +1,174 @@
+/* Random sequences of calls on the fake plugin, against a model that simply adds counts up. */
+#include "support/check.h"
+#include "support/fake_machine.h"
+#include "support/named_set.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+enum { SETS = 3, EVENTS = 7, COUNTERS = 3, COUNTER_LIMIT = 3, STEPS = 40000 };
+
+/* An event's value is a weighted sum of the machine's counters, and takes up some of the set's. */
+static const struct {
+    const char *name;
+    int weights[COUNTERS];
+    unsigned needs;
+} events[EVENTS] = {
+    {"C0", {1, 0, 0}, 1},    {"C1", {0, 1, 0}, 2},          {"C2", {0, 0, 1}, 4},
+    {"SUM", {1, 1, 0}, 3},   {"DIFFERENCE", {1, -1, 0}, 3}, {"MASKED:A", {0, 0, 1}, 8},
+    {"WRAPS", {1, 0, 0}, 16},
+};
+
+static struct model {
+    int handle, count, members[EVENTS];
+    bool exists, running, has_component;
+    long long values[EVENTS];
+} models[SETS];
+
+static unsigned seed;
+static int pick(int choices) { return rand_r(&seed) % choices; }
+
+static int position_in(const struct model *model, int event) {
+    int position = 0;
+    while (position < model->count && model->members[position] != event) position++;
+    return position;
+}
+
+static int edit_result(const struct model *model) {
+    return !model->exists ? PAPI_ENOEVST : model->running ? PAPI_EISRUN : PAPI_OK;
+}
+
+static int read_result(const struct model *model) {
+    if (!model->exists) return PAPI_ENOEVST;
+    return model->count ? PAPI_OK : model->has_component ? PAPI_EINVAL : PAPI_ENOCMP;
+}
+
+static void create(struct model *model) {
+    if (!model->exists) *model = (struct model){.handle = set_of(NULL), .exists = true};
+}
+
+static void add(struct model *model) {
+    int event = pick(EVENTS), expected = edit_result(model);
+    unsigned needs = events[event].needs;
+    for (int i = 0; i < model->count; i++) needs |= events[model->members[i]].needs;
+    if (!expected &&
+        (position_in(model, event) < model->count || __builtin_popcount(needs) > COUNTER_LIMIT))
+        expected = PAPI_ECNFLCT;
+    assert_returns(PAPI_add_named_event(model->handle, events[event].name), expected);
+    if (expected) return;
+    model->has_component = true;
+    model->values[model->count] = 0;
+    model->members[model->count++] = event;
+}
+
+static void remove_one(struct model *model) {
+    int event = pick(EVENTS), position = position_in(model, event), expected = edit_result(model);
+    if (!expected && position == model->count) expected = PAPI_EINVAL;
+    assert_returns(PAPI_remove_named_event(model->handle, events[event].name), expected);
+    if (expected) return;
+    for (model->count--; position < model->count; position++) {
+        model->members[position] = model->members[position + 1];
+        model->values[position] = model->values[position + 1];
+    }
+}
+
+static void destroy(struct model *model) {
+    int handle = model->handle, expected = edit_result(model);
+    if (pick(2)) {
+        assert_returns(PAPI_cleanup_eventset(handle), expected);
+        if (!expected) *model = (struct model){.handle = handle, .exists = true};
+    }
+    if (!expected && model->count) expected = PAPI_EINVAL;
+    assert_returns(PAPI_destroy_eventset(&handle), expected);
+    if (!expected) model->exists = false;
+}
+
+static void zero(struct model *model) { memset(model->values, 0, sizeof model->values); }
+
+static void start(struct model *model) {
+    int expected = model->running ? PAPI_EISRUN : read_result(model);
+    assert_returns(PAPI_start(model->handle), expected);
+    if (expected) return;
+    model->running = true;
+    zero(model);
+}
+
+static void compare(const struct model *model, const long long *values, long long extra) {
+    for (int i = 0; i < model->count; i++) assert_int_equal(values[i], model->values[i] + extra);
+}
+
+static void stop(struct model *model) {
+    long long values[EVENTS], *wanted = pick(4) ? values : NULL;
+    int expected = !model->exists ? PAPI_ENOEVST : model->running ? PAPI_OK : PAPI_ENOTRUN;
+    assert_returns(PAPI_stop(model->handle, wanted), expected);
+    if (!expected && wanted) compare(model, values, 0);
+    model->running = false;
+}
+
+static void read_values(struct model *model) {
+    long long values[EVENTS];
+    assert_returns(PAPI_read(model->handle, values), read_result(model));
+    if (!read_result(model)) compare(model, values, 0);
+}
+
+static void reset(struct model *model) {
+    assert_returns(PAPI_reset(model->handle), model->exists ? PAPI_OK : PAPI_ENOEVST);
+    zero(model);
+}
+
+static void accumulate(struct model *model) {
+    long long sums[EVENTS] = {5, 5, 5, 5, 5, 5, 5};
+    assert_returns(PAPI_accum(model->handle, sums), read_result(model));
+    if (!read_result(model)) compare(model, sums, 5);
+    zero(model);
+}
+
+static void change_domain(struct model *model) {
+    int expected = edit_result(model);
+    if (!expected && !model->has_component) expected = PAPI_ENOCMP;
+    PAPI_option_t option = {.domain = {0, model->handle, 1 + pick(3)}};
+    assert_returns(PAPI_set_opt(PAPI_DOMAIN, &option), expected);
+}
+
+static void let_the_machine_count(struct model *unused) {
+    (void)unused;
+    int counter = pick(COUNTERS), amount = pick(1000);
+    fake->totals[counter] += (uint64_t)amount;
+    for (struct model *model = models; model < models + SETS; model++) {
+        for (int i = 0; model->running && i < model->count; i++)
+            model->values[i] += events[model->members[i]].weights[counter] * amount;
+        /* A counter that wraps must be read once in each turn. */
+        if (model->running && position_in(model, EVENTS - 1) < model->count) read_values(model);
+    }
+}
+
+static void run_model(const char *options, unsigned first_seed) {
+    static void (*const actions[])(struct model *) = {
+        create, add,         add,   remove_one, destroy,       start,
+        stop,   read_values, reset, accumulate, change_domain, let_the_machine_count,
+        let_the_machine_count};
+    start_fake(options);
+    seed = first_seed;
+    fake->counter_limit = COUNTER_LIMIT;
+    fake->totals[1] = UINT64_MAX - 100000;
+    fake->totals[2] = INT64_MAX - 100000;
+    for (int i = 0; i < SETS; i++) models[i] = (struct model){.handle = PAPI_NULL};
+    for (int step = 0; step < STEPS; step++) actions[pick(COUNT(actions))](&models[pick(SETS)]);
+}
+
+TEST(free_running_totals) { run_model("", 1); }
+TEST(free_running_totals_by_shortcut) { run_model("shortcut: yes", 2); }
+TEST(totals_that_stand_still) { run_model("still: yes", 3); }
+TEST(totals_that_stand_still_by_shortcut) { run_model("still: yes, shortcut: yes", 4); }
+TEST(a_plugin_that_may_block) { run_model("blocks: yes", 5); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(free_running_totals),
+        cmocka_unit_test(free_running_totals_by_shortcut),
+        cmocka_unit_test(totals_that_stand_still),
+        cmocka_unit_test(totals_that_stand_still_by_shortcut),
+        cmocka_unit_test(a_plugin_that_may_block),
+    };
+    return cmocka_run_group_tests(tests, NULL, shut_library_down);
+}
