@@ -47,8 +47,8 @@ static void take_down(void) {
     threads_stop(components_free_thread_slots);
     defined_events_forget();
     events_forget();
+    component_infos_expire();
     components_stop();
-    component_infos_refresh();
 }
 
 static int bring_up(void) {

@@ -15,6 +15,7 @@
 #include <string.h>
 
 static PAPI_component_info_t *infos[MANIFEST_MAX_COMPONENTS];
+static bool handed_out[MANIFEST_MAX_COMPONENTS]; /* since the last shutdown */
 
 int component_counters(const struct component *component) {
     int counters = component->capabilities.counters;
@@ -97,12 +98,14 @@ static void describe(struct component *component, PAPI_component_info_t *publish
 }
 
 void component_infos_refresh(void) {
+    for (int index = 0; index < components_count(); index++)
+        if (handed_out[index]) describe(component_at(index), infos[index]);
+}
+
+void component_infos_expire(void) {
     for (int index = 0; index < MANIFEST_MAX_COMPONENTS; index++) {
-        if (!infos[index]) continue;
-        if (index < components_count()) {
-            describe(component_at(index), infos[index]);
-            continue;
-        }
+        if (!handed_out[index]) continue;
+        handed_out[index] = false;
         memset(infos[index]->pmu_names, 0, sizeof infos[index]->pmu_names);
         infos[index]->initialized = 0;
     }
@@ -113,6 +116,7 @@ static const PAPI_component_info_t *info_of(int index) {
     if (component_find(index, &component) != PAPI_OK) return NULL;
     if (!infos[index]) infos[index] = calloc(1, sizeof *infos[index]);
     if (!infos[index]) return fail_no_memory(), NULL;
+    handed_out[index] = true;
     /* Counting the events is dear, and profilers ask again and again. */
     if (!infos[index]->initialized || (component->capabilities.flags & PAPI_CAN_BLOCK))
         describe(component, infos[index]);

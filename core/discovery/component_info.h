@@ -6,6 +6,8 @@
 
 /* Brings the structs that programs hold up to date. Those last as long as the process. */
 void component_infos_refresh(void);
+/* At shutdown: takes out of them what points into plugins. */
+void component_infos_expire(void);
 
 /* How many events a set can take, without multiplexing and with it. */
 int component_counters(const struct component *component);

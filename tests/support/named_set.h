@@ -19,5 +19,6 @@ const PAPI_component_info_t *info_of_component(const char *name);
 
 /* A teardown for cmocka. */
 int shut_library_down(void **state);
+#define SHUT_DOWN_AFTER(test) cmocka_unit_test_teardown(test, shut_library_down)
 
 #endif
