@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 const char *source_path(const char *relative) {
@@ -41,4 +42,11 @@ int count_open_descriptors(void) {
     while (readdir(folder)) count++;
     closedir(folder);
     return count - 3; /* ".", ".." and the listing's own */
+}
+
+bool allow_descriptors(unsigned count) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = count;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0;
 }

@@ -1,0 +1,169 @@
+/* Calls that overlap with each other, with signals, with forks and with cancellation. */
+#include "support/check.h"
+#include "support/child.h"
+#include "support/faults.h"
+#include "support/named_set.h"
+#include "support/workload.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum { THREADS = 8, PROCESSES = STRAY_FAULTS ? 20 : 200 };
+
+static pthread_barrier_t all_ready;
+
+static void in_eight_threads(void *(*work)(void *)) {
+    pthread_t threads[THREADS];
+    pthread_barrier_init(&all_ready, NULL, THREADS);
+    for (long i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, work, (void *)i);
+    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+}
+
+static void *init_and_add_the_same_names(void *number) {
+    static const char *const names[] = {"perf::PAGE-FAULTS", "minor-faults", "perf::TASK-CLOCK"};
+    static atomic_int agreed[COUNT(names)];
+    int set = PAPI_NULL, codes[COUNT(names)], count = COUNT(names);
+    pthread_barrier_wait(&all_ready);
+    child_needs(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+    pthread_barrier_wait(&all_ready);
+    child_needs(PAPI_create_eventset(&set) == PAPI_OK);
+    for (int i = 0; i < count; i++) child_needs(PAPI_add_named_event(set, names[i]) == PAPI_OK);
+    child_needs(PAPI_list_events(set, codes, &count) == PAPI_OK);
+    for (int i = 0; i < count; i++) {
+        int other = atomic_exchange(&agreed[i], codes[i]);
+        child_needs(other == 0 || other == codes[i]);
+    }
+    long pages = 20 + (long)number;
+    count_faults(set, 1);
+    child_needs(is_count_of(count_faults(set, pages), pages));
+    return NULL;
+}
+
+static void race_from_the_start(void) { in_eight_threads(init_and_add_the_same_names); }
+
+/* It runs first, while this process has not loaded a plugin. */
+TEST(eight_threads_start_at_once_in_hundreds_of_fresh_processes) {
+    for (int process = 0; process < PROCESSES; process++)
+        assert_true(succeeds_in_child(race_from_the_start));
+}
+
+static void *init_look_up_and_shut_down(void *unused) {
+    pthread_barrier_wait(&all_ready);
+    for (int round = 0; round < 30; round++) {
+        child_needs(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+        int set = PAPI_NULL, result = PAPI_create_eventset(&set);
+        if (result == PAPI_OK) result = PAPI_add_named_event(set, "perf::PAGE-FAULTS");
+        child_needs(result == PAPI_OK || result == PAPI_ENOINIT || result == PAPI_ENOEVST);
+        PAPI_shutdown();
+    }
+    return unused;
+}
+
+static void race_to_shut_down(void) { in_eight_threads(init_look_up_and_shut_down); }
+
+TEST(eight_threads_init_and_shut_down_at_once) {
+    assert_true(succeeds_in_child(race_to_shut_down));
+}
+
+static void use_every_kind_of_call(void) {
+    int set = create_fault_set();
+    long long count = 0;
+    child_needs(set >= 0 && PAPI_start(set) == PAPI_OK && PAPI_read(set, &count) == PAPI_OK);
+    child_needs(PAPI_accum(set, &count) == PAPI_OK && PAPI_reset(set) == PAPI_OK);
+    child_needs(PAPI_stop(set, &count) == PAPI_OK);
+    child_needs(PAPI_query_named_event("perf::PAGE-FAULT5") == PAPI_ENOEVNT);
+    child_needs(PAPI_cleanup_eventset(set) == PAPI_OK && PAPI_destroy_eventset(&set) == PAPI_OK);
+}
+
+static int sampled_set;
+static volatile sig_atomic_t samples;
+
+static void sample(int signal_number) {
+    static long long last;
+    long long count, ignored;
+    child_needs(signal_number && PAPI_read(sampled_set, &count) == PAPI_OK && count >= last);
+    last = count;
+    samples++;
+    /* The newest sets are the ones being worked on. */
+    for (int set = sampled_set + 1; set < sampled_set + 300; set += 1 + samples % 7)
+        PAPI_read(set, &ignored);
+}
+
+static void work_under_a_storm_of_signals(void) {
+    sampled_set = create_fault_set();
+    child_needs(PAPI_start(sampled_set) == PAPI_OK);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = sample}, NULL);
+    timer_t timer;
+    timer_create(CLOCK_MONOTONIC,
+                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1}, &timer);
+    for (int round = 0; round < 1500; round++) {
+        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1000 + 97 * round}, NULL);
+        use_every_kind_of_call();
+    }
+    child_needs(samples > 100);
+}
+
+TEST(a_handler_reads_during_any_call) {
+    assert_true(succeeds_in_child(work_under_a_storm_of_signals));
+}
+
+static atomic_bool finished;
+
+static void *keep_working(void *unused) {
+    while (!finished) {
+        use_every_kind_of_call();
+        pthread_testcancel();
+    }
+    return unused;
+}
+
+static void count_again(void) {
+    if (getpid() % 2) PAPI_shutdown();
+    child_needs(is_count_of(count_faults(create_fault_set(), 30), 30));
+}
+
+TEST(a_child_forked_during_any_call_can_count) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* its allocator's locks are not renewed in a child */
+#endif
+    pthread_t workers[2];
+    finished = false;
+    for (int i = 0; i < 2; i++) pthread_create(&workers[i], NULL, keep_working, NULL);
+    int failures = 0;
+    for (int process = 0; process < PROCESSES / 2; process++)
+        failures += !succeeds_in_child(count_again);
+    finished = true;
+    for (int i = 0; i < 2; i++) pthread_join(workers[i], NULL);
+    assert_int_equal(failures, 0);
+}
+
+static void cancel_workers(void) {
+    finished = false;
+    for (unsigned round = 0; round < 50; round++) {
+        pthread_t worker;
+        pthread_create(&worker, NULL, keep_working, NULL);
+        usleep(20 * round);
+        pthread_cancel(worker);
+        pthread_join(worker, NULL);
+    }
+    count_again();
+}
+
+TEST(a_cancelled_thread_leaves_no_lock_held) {
+    if (STRAY_FAULTS) skip(); /* the sanitizers lose track of a cancelled thread's stack */
+    assert_true(succeeds_in_child(cancel_workers));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(eight_threads_start_at_once_in_hundreds_of_fresh_processes),
+        cmocka_unit_test(eight_threads_init_and_shut_down_at_once),
+        cmocka_unit_test(a_handler_reads_during_any_call),
+        SHUT_DOWN_AFTER(a_child_forked_during_any_call_can_count),
+        cmocka_unit_test(a_cancelled_thread_leaves_no_lock_held),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
