@@ -136,8 +136,12 @@ static int load_and_init(struct component *component) {
 }
 
 int component_settle(struct component *component) {
-    if (component->working || component->failure || component_switched_off_by(component))
-        return PAPI_OK;
+    /* What the system refused once, such as a descriptor, it may grant now. */
+    bool is_hopeless = component->failure && component->failure != PAPI_ESYS;
+    if (component->working || is_hopeless || component_switched_off_by(component)) return PAPI_OK;
+    component->failure = PAPI_OK;
+    free(component->reason);
+    component->reason = NULL;
     error_mute();
     int result = load_and_init(component);
     error_unmute();

@@ -8,7 +8,7 @@
 
 int loader_open(const char *path, papi_plugin_t *plugin) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) return failure(PAPI_ECMP, "cannot load the plugin: %s", dlerror());
+    if (!library) return failure(PAPI_ESYS, "cannot load the plugin: %s", dlerror());
     const papi_plugin_t *found = dlsym(library, "papi_plugin");
     if (!found)
         return failure(PAPI_ECMP, "%s is no plugin: it does not define `papi_plugin`", path);
