@@ -52,7 +52,7 @@ int entry_find_library(const struct manifest_entry *entry, char *path, size_t si
     const char *name = library->text, *file = library->source, *plugins = paths_plugin_folder();
     if (*name == '/') {
         if (found_beside("", name, path, size)) return PAPI_OK;
-        return failure(PAPI_ECMP, "%s:%d: cannot find the library %s", file, library->line, name);
+        return failure(PAPI_ESYS, "%s:%d: cannot find the library %s", file, library->line, name);
     }
     struct stat link;
     char target[PATH_MAX];
@@ -61,6 +61,6 @@ int entry_find_library(const struct manifest_entry *entry, char *path, size_t si
          found_beside(target, name, path, size)) ||
         found_at(path, size, snprintf(path, size, "%s/%s", plugins, name)))
         return PAPI_OK;
-    return failure(PAPI_ECMP, "%s:%d: cannot find the library %s in %.*s or %s/", file,
+    return failure(PAPI_ESYS, "%s:%d: cannot find the library %s in %.*s or %s/", file,
                    library->line, name, folder_length(file), file, plugins);
 }

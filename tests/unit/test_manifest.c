@@ -248,7 +248,7 @@ TEST(a_library_is_found_beside_its_own_fragment) {
     write_file("user/z.yaml", "components: [{name: z, lazy: yes}]");
     assert_int_equal(symlink("vendor/z.yaml", "link.yaml"), 0);
     assert_ok(load("vendor:user"));
-    assert_fails(entry_find_library(last(), path, sizeof path), PAPI_ECMP,
+    assert_fails(entry_find_library(last(), path, sizeof path), PAPI_ESYS,
                  "vendor/z.yaml:1: cannot find the library z.so in /");
     write_file("vendor/z.so", "\n");
     const char *const routes[] = {"vendor:user", "link.yaml"};
@@ -258,7 +258,7 @@ TEST(a_library_is_found_beside_its_own_fragment) {
         assert_int_equal(path[0], '/');
         assert_contains(path, "/vendor/z.so");
     }
-    assert_returns(entry_find_library(last(), path, 8), PAPI_ECMP);
+    assert_returns(entry_find_library(last(), path, 8), PAPI_ESYS);
 }
 
 static void print_setting(const papillon_setting_t *setting, void *stream) {

@@ -1,2 +1,4 @@
+# What some of the tests need besides libpapi.
 flags.tests/integration/test_openmp.c := -fopenmp
 obj/tests/integration/test_openmp: LDLIBS += -fopenmp
+obj/tests/programs/load_library: LDLIBS += -lpfm
