@@ -19,7 +19,8 @@ no_plugin_imports_from_it() {
 }
 
 the_misuse_test_calls_each_function() {
-    nm -D --defined-only "$library" | grep -oE '\<(PAPI|papillon)_[a-z_]+$' >functions
+    nm -D --defined-only "$library" | grep -oE '\<(PAPI|papillon)_[a-z_]+$' |
+        grep -v _private_ >functions
     has functions PAPI_read
     while read -r function; do
         has "$SOURCE/tests/integration/test_misuse.c" "\\<$function\\("

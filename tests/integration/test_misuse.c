@@ -114,7 +114,8 @@ static void try_index(int index) {
     explains(PAPI_unlock(index));
     explains(PAPI_set_thr_specific(index, NULL));
     explains(PAPI_get_thr_specific(index, &(void *){NULL}));
-    explains(PAPI_get_dev_type_attr((void *)(intptr_t)index, PAPI_DEV_TYPE_ATTR__INT_COUNT, values));
+    explains(
+        PAPI_get_dev_type_attr((void *)(intptr_t)index, PAPI_DEV_TYPE_ATTR__INT_COUNT, values));
     explains(PAPI_get_dev_attr((void *)(intptr_t)index, 0, PAPI_DEV_ATTR__CPU_UINT_MODEL, values));
     explains(PAPI_flips_rate(index, &real, &real, values, &real));
     explains(PAPI_flops_rate(index, &real, &real, values, &real));
@@ -191,7 +192,7 @@ static void try_the_rest(void) {
     assert_non_null(PAPI_get_executable_info());
     assert_non_null(PAPI_get_shared_lib_info());
     explains(PAPI_rate_stop());
-    explains(PAPI_hl_stop());
+    assert_non_null(PAPI_strerror(PAPI_hl_stop()));
 }
 
 static void try_everything(int running, int stopped, int stale_set, int stale_code) {
@@ -200,10 +201,10 @@ static void try_everything(int running, int stopped, int stale_set, int stale_co
     require(huge, "no memory");
     memset(huge, 'x', MEBIBYTE);
     const int handles[] = {PAPI_NULL, INT_MIN, INT_MAX, running + (1 << 15), 12345, stale_set};
-    const int codes[] = {0,           -1,        INT_MAX, PAPI_END, PAPI_NATIVE_MASK | 99999,
-                         PAPI_UE_MASK, stale_code};
-    const char *const names[] = {NULL,       "",    ":::",  "perf_event:::", "%s%n%n", "\xff\xfe:/",
-                                 "cpu/=,/",  huge,  huge + MEBIBYTE - 890};
+    const int codes[] = {0,         -1, INT_MAX, PAPI_END, PAPI_NATIVE_MASK | 99999, PAPI_UE_MASK,
+                         stale_code};
+    const char *const names[] = {NULL,         "",        ":::", "perf_event:::",      "%s%n%n",
+                                 "\xff\xfe:/", "cpu/=,/", huge,  huge + MEBIBYTE - 890};
     try_the_rest();
     try_null_pointers(running);
     for (size_t i = 0; i < COUNT(handles); i++) try_handle(handles[i]);

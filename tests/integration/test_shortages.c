@@ -67,7 +67,7 @@ void free(void *block) {
 static atomic_int listener = -1;
 
 static bool can_fail(int number) {
-    const int never[] = {SYS_close,  SYS_munmap, SYS_brk,          SYS_futex,     SYS_gettid,
+    const int never[] = {SYS_close,  SYS_munmap, SYS_brk,          SYS_futex,       SYS_gettid,
                          SYS_getpid, SYS_getuid, SYS_rt_sigreturn, SYS_timer_delete};
     for (size_t i = 0; i < COUNT(never); i++)
         if (number == never[i]) return false;

@@ -170,8 +170,8 @@ static void thread_exit(const papi_host_t *host, void *slot) {
 }
 
 const papi_plugin_t papi_plugin = {
-    PAPI_PLUGIN_HEADER,  .init = init,       .list = list,   .read = read_totals,
-    .fini = fini,        .open = open_set,   .close = close_set, .start = start,
-    .stop = stop,        .thread_exit = thread_exit,
-    .extend = extend,
+    PAPI_PLUGIN_HEADER,         .init = init,     .list = list,
+    .read = read_totals,        .fini = fini,     .open = open_set,
+    .close = close_set,         .start = start,   .stop = stop,
+    .thread_exit = thread_exit, .extend = extend,
 };

@@ -21,7 +21,8 @@ struct fake {
 
     _Atomic int open_sets, opens, reads, thread_slots;
     papi_set_t last_request;
-    char journal[1024]; /* "NAME+ " for an init that had threads, "NAME " without, "~NAME " for fini */
+    char journal[1024]; /* "NAME+ " for an init that had threads, "NAME " without, "~NAME " for fini
+                         */
 };
 
 #endif

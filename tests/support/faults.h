@@ -17,7 +17,8 @@ enum { STRAY_FAULTS = 0 };
  * child may call this and the next, since they assert nothing. */
 int create_fault_set(void);
 
-/* Starts the set, touches that many pages and stops it. Returns its first count or an error code. */
+/* Starts the set, touches that many pages and stops it. Returns its first count or an error code.
+ */
 long long count_faults(int set, long pages);
 
 #endif

@@ -9,10 +9,9 @@
 static void init(void) { assert_returns(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT); }
 
 TEST(classes_start_around_the_threads_and_indices_follow_the_manifest) {
-    use_fake_components("name: late1, init_class: after_threads",
-                        "name: early1, init_class: before_threads",
-                        "name: late2, init_class: after_threads",
-                        "name: early2, init_class: before_threads");
+    use_fake_components(
+        "name: late1, init_class: after_threads", "name: early1, init_class: before_threads",
+        "name: late2, init_class: after_threads", "name: early2, init_class: before_threads");
     for (int round = 0; round < 2; round++) {
         *fake->journal = '\0';
         init();

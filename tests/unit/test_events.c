@@ -49,7 +49,8 @@ TEST(a_typo_gets_the_nearest_names) {
 
 TEST(enumeration_visits_each_event_and_each_mask_once) {
     start_fake("");
-    int code = PAPI_NATIVE_MASK, component = PAPI_get_component_index("fake"), events = 0, masks = 0;
+    int code = PAPI_NATIVE_MASK, component = PAPI_get_component_index("fake"), events = 0,
+        masks = 0;
     for (int way = PAPI_ENUM_FIRST; PAPI_enum_cmp_event(&code, way, component) == PAPI_OK;
          way = PAPI_ENUM_EVENTS, events++)
         for (int mask = code; PAPI_enum_event(&mask, PAPI_NTV_ENUM_UMASKS) == PAPI_OK;) masks++;
@@ -165,7 +166,8 @@ int main(void) {
         cmocka_unit_test(a_typo_gets_the_nearest_names),
         cmocka_unit_test(enumeration_visits_each_event_and_each_mask_once),
         cmocka_unit_test(info_gives_units_kinds_and_formulas),
-        cmocka_unit_test(a_preset_takes_its_first_definition_that_resolves_and_is_listed_only_if_it_opens),
+        cmocka_unit_test(
+            a_preset_takes_its_first_definition_that_resolves_and_is_listed_only_if_it_opens),
         cmocka_unit_test(user_events_nest_and_their_mistakes_name_the_line),
         cmocka_unit_test(a_missing_file_fails_init),
         cmocka_unit_test(deep_or_wide_nesting_is_refused),

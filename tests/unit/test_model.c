@@ -14,8 +14,8 @@ static const struct {
     int weights[COUNTERS];
     unsigned needs;
 } events[EVENTS] = {
-    {"C0", {1, 0, 0}, 1},    {"C1", {0, 1, 0}, 2},          {"C2", {0, 0, 1}, 4},
-    {"SUM", {1, 1, 0}, 3},   {"DIFFERENCE", {1, -1, 0}, 3}, {"MASKED:A", {0, 0, 1}, 8},
+    {"C0", {1, 0, 0}, 1},     {"C1", {0, 1, 0}, 2},          {"C2", {0, 0, 1}, 4},
+    {"SUM", {1, 1, 0}, 3},    {"DIFFERENCE", {1, -1, 0}, 3}, {"MASKED:A", {0, 0, 1}, 8},
     {"WRAPS", {1, 0, 0}, 16},
 };
 
@@ -143,10 +143,19 @@ static void let_the_machine_count(struct model *unused) {
 }
 
 static void run_model(const char *options, unsigned first_seed) {
-    static void (*const actions[])(struct model *) = {
-        create, add,         add,   remove_one, destroy,       start,
-        stop,   read_values, reset, accumulate, change_domain, let_the_machine_count,
-        let_the_machine_count};
+    static void (*const actions[])(struct model *) = {create,
+                                                      add,
+                                                      add,
+                                                      remove_one,
+                                                      destroy,
+                                                      start,
+                                                      stop,
+                                                      read_values,
+                                                      reset,
+                                                      accumulate,
+                                                      change_domain,
+                                                      let_the_machine_count,
+                                                      let_the_machine_count};
     start_fake(options);
     seed = first_seed;
     fake->counter_limit = COUNTER_LIMIT;
