@@ -4,10 +4,11 @@
 . "$SOURCE/tests/support/tap.sh"
 
 umask 022
-prefix=$(pwd -P)/prefix
-site=$prefix/etc/papi/manifest.d
-install_it() { make -s -C "$BUILD" install INSTALL_ROOT="$prefix"; }
+root=$(pwd -P)/root
+install_it() { make -s -C "$BUILD" install DESTDIR="$root"; }
 install_it >install.log 2>&1 || fail "$(cat install.log)"
+site=$(find "$root" -name manifest.d)
+prefix=${site%/etc/papi/manifest.d}
 PATH=$prefix/bin:$PATH
 cp "$BUILD/obj/tests/plugins/faulty.so" "$prefix/lib/papi/widget.so"
 
