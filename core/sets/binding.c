@@ -100,6 +100,7 @@ static int open_afresh(struct set *set) {
 }
 
 int set_open(struct set *set) {
+    if (!set->running) set->direct_key = 0;
     int result = PAPI_OK;
     bool can_keep = set_is_open_here(set) && !set->watches;
     if (can_keep && set->plugin.count < set->counter_count && set->component->plugin.extend)

@@ -14,10 +14,10 @@
 /* Keeps a general path's frame and saved registers off the direct path. */
 #define GENERAL static __attribute__((noinline))
 
-/* A plain set that is running and that this thread started, or NULL. */
-static inline struct set *direct_set(int handle) {
+/* A plain set that this thread started and that is in that state, or NULL. */
+static inline struct set *direct_set(int handle, enum direct_state state) {
     struct set *set = set_in_slot(handle);
-    return __builtin_expect(set && set->direct_key == direct_key(handle), 1) ? set : NULL;
+    return __builtin_expect(set && set->direct_key == direct_key(handle) + state, 1) ? set : NULL;
 }
 
 static bool is_still_when_stopped(const struct set *set) {
@@ -89,7 +89,7 @@ GENERAL int read_any(int handle, long long *values, double *wanted_shares) {
 }
 
 int PAPI_read(int handle, long long *values) {
-    struct set *set = direct_set(handle);
+    struct set *set = direct_set(handle, DIRECT_RUNNING);
     if (set && values) return set->plugin.read_since(&set->plugin, values, set->baseline);
     return read_any(handle, values, NULL);
 }
@@ -126,7 +126,7 @@ GENERAL int reset_any(int handle) {
 }
 
 int PAPI_reset(int handle) {
-    struct set *set = direct_set(handle);
+    struct set *set = direct_set(handle, DIRECT_RUNNING);
     return set ? set->plugin.read_since(&set->plugin, set->baseline, ZEROS) : reset_any(handle);
 }
 
@@ -152,17 +152,23 @@ GENERAL int accumulate_any(int handle, long long *sums) {
     return PAPI_OK;
 }
 
+/* Totals wrap as unsigned numbers do. */
+static inline long long plus(long long one, long long other) {
+    return (long long)((unsigned long long)one + (unsigned long long)other);
+}
+
 int PAPI_accum(int handle, long long *sums) {
-    enum { FEW = 16 };
-    struct set *set = direct_set(handle);
-    if (!set || !sums || set->counter_count > FEW) return accumulate_any(handle, sums);
-    long long values[FEW];
-    int result = set->plugin.read_since(&set->plugin, values, set->baseline);
+    struct set *set = direct_set(handle, DIRECT_RUNNING);
+    if (!set || !sums) return accumulate_any(handle, sums);
+    int result = set->plugin.read_since(&set->plugin, set->scratch, set->baseline);
     if (result != PAPI_OK) return result;
-    for (size_t i = set->counter_count; i-- > 0;) {
-        __builtin_add_overflow(sums[i], values[i], &sums[i]);
-        __builtin_add_overflow(set->baseline[i], values[i], &set->baseline[i]);
-    }
+    long long *baseline = set->baseline, *values = set->scratch;
+    size_t i = 0, count = set->counter_count;
+    do { /* a running set is never empty */
+        long long value = values[i];
+        sums[i] = plus(sums[i], value);
+        baseline[i] = plus(baseline[i], value);
+    } while (++i < count);
     return PAPI_OK;
 }
 
@@ -184,14 +190,19 @@ int PAPI_write(int handle, long long *values) {
 
 /* ---- Start and stop ---- */
 
-static int switch_off(struct set *set) {
-    if (set->watches) watches_stop(set);
+static inline int stop_plugin(struct set *set) {
     int (*stop)(papi_set_t *) = set->component->plugin.stop;
     return stop ? stop(&set->plugin) : PAPI_OK;
 }
 
+static int switch_off(struct set *set) {
+    if (set->watches) watches_stop(set);
+    return stop_plugin(set);
+}
+
 static int switch_on(struct set *set) {
     int (*start)(papi_set_t *) = set->component->plugin.start;
+    set->direct_key = 0;
     clear_held(set);
     set->stop_is_due = false;
     int result = set->watches ? watches_start(set) : PAPI_OK;
@@ -228,25 +239,32 @@ GENERAL int fail_to_start(int handle) {
     return result != PAPI_OK ? result : failure(PAPI_EISRUN, "the event set is running already");
 }
 
-int PAPI_start(int handle) {
-    struct set *set = set_in_slot(handle);
-    if (!set || set->handle != handle || set->running || set->member_count == 0)
-        return fail_to_start(handle);
-    if (!set_is_open_here(set)) return open_and_start(set);
-    int result = switch_on(set);
-    if (result == PAPI_OK) return result;
+GENERAL int recover_from_start(struct set *set, int result) {
     close_after(set, result);
     /* Counters that were lost while the set stood idle can be had again. */
     return result == PAPI_ECLOST ? open_and_start(set) : result;
 }
 
-static inline int hold_plain(struct set *set, long long *values) {
-    int result = set->plugin.read_since(&set->plugin, values, set->baseline);
-    for (size_t i = 0; result == PAPI_OK && i < set->member_count; i++) {
-        set->members[i].held = values[i];
-        __builtin_add_overflow(set->baseline[i], values[i], &set->baseline[i]);
-    }
-    return result;
+GENERAL int start_any(int handle) {
+    struct set *set = set_in_slot(handle);
+    if (!set || set->handle != handle || set->running || set->member_count == 0)
+        return fail_to_start(handle);
+    if (!set_is_open_here(set)) return open_and_start(set);
+    int result = switch_on(set);
+    return result == PAPI_OK ? result : recover_from_start(set, result);
+}
+
+int PAPI_start(int handle) {
+    struct set *set = direct_set(handle, DIRECT_STOPPED);
+    if (!set) return start_any(handle);
+    int (*start)(papi_set_t *) = set->component->plugin.start;
+    int result = start ? start(&set->plugin) : PAPI_OK;
+    if (result == PAPI_OK && !is_still_when_stopped(set))
+        result = set->plugin.read_since(&set->plugin, set->baseline, ZEROS);
+    if (result != PAPI_OK) return recover_from_start(set, result);
+    atomic_store_explicit(&set->running, true, memory_order_release);
+    set->direct_key = direct_key(set->handle);
+    return PAPI_OK;
 }
 
 static int fail_to_stop(struct set *set, int result) {
@@ -292,15 +310,28 @@ GENERAL int stop_any(int handle, long long *values) {
     return values ? read_any(handle, values, NULL) : PAPI_OK;
 }
 
+static inline int hold_plain(struct set *set, long long *values) {
+    int result = set->plugin.read_since(&set->plugin, values, set->baseline);
+    for (size_t i = 0; result == PAPI_OK && i < set->member_count; i++)
+        set->members[i].held = values[i];
+    return result;
+}
+
 int PAPI_stop(int handle, long long *values) {
-    struct set *set = direct_set(handle);
+    struct set *set = direct_set(handle, DIRECT_RUNNING);
     if (!set || !values || set->watches) return stop_any(handle, values);
-    bool still = is_still_when_stopped(set);
-    int result = still ? switch_off(set) : PAPI_OK;
-    if (result == PAPI_OK) result = hold_plain(set, values);
-    if (result == PAPI_OK && !still) result = switch_off(set);
+    int result;
+    if (is_still_when_stopped(set)) {
+        result = stop_plugin(set);
+        if (result == PAPI_OK) result = hold_plain(set, values);
+        for (size_t i = 0; result == PAPI_OK && i < set->member_count; i++)
+            set->baseline[i] = plus(set->baseline[i], values[i]);
+    } else {
+        result = hold_plain(set, values);
+        if (result == PAPI_OK) result = stop_plugin(set);
+    }
     if (result != PAPI_OK) return fail_to_stop(set, result);
-    set->direct_key = 0;
+    set->direct_key = direct_key(set->handle) + DIRECT_STOPPED;
     atomic_store_explicit(&set->running, false, memory_order_release);
     return PAPI_OK;
 }

@@ -38,7 +38,7 @@ static int reserve(struct set *set, size_t leaf_count) {
     if (leaf_count <= set->capacity) return PAPI_OK;
     size_t room = 2 * leaf_count + 2;
     char *place =
-        malloc(room * (sizeof *set->members + sizeof *set->counters + sizeof *set->baseline +
+        malloc(room * (sizeof *set->members + sizeof *set->counters + 2 * sizeof *set->baseline +
                        sizeof *set->counted + sizeof *set->leaves));
     if (!place) return fail_no_memory();
     void *old = set->members;
@@ -46,6 +46,7 @@ static int reserve(struct set *set, size_t leaf_count) {
     MOVE(set->members, set->member_count);
     MOVE(set->counters, set->counter_count);
     MOVE(set->baseline, set->counter_count);
+    MOVE(set->scratch, 0);
     MOVE(set->counted, set->counter_count);
     MOVE(set->leaves, set->leaf_count);
 #undef MOVE

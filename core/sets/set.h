@@ -29,11 +29,15 @@ struct set_options {
     bool inherit, multiplex, from_exec;
 };
 
+/* Of a plain set: it runs, or it has not changed since PAPI_stop's direct path. */
+enum direct_state { DIRECT_RUNNING, DIRECT_STOPPED };
+
 struct set {
     papi_set_t plugin; /* first, so that the direct path passes the set on as it is */
-    /* direct_key(handle) while the set runs and is plain, and 0 otherwise. */
+    /* direct_key(handle) plus a direct_state, or 0 if calls must take the general path. */
     uintptr_t direct_key;
     long long *baseline; /* each counter's total at the last start or reset */
+    long long *scratch;  /* a value for each counter, for PAPI_accum */
     int handle;
     _Atomic bool running;
 

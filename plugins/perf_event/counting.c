@@ -8,8 +8,7 @@
 
 static void switch_off(counting_t *counting) {
     parking_leave(counting);
-    if (atomic_exchange(&counting->phase, PHASE_OFF) != PHASE_OFF)
-        perf_groups_stop(&counting->groups);
+    if (is_on(&counting->enabled)) disable(counting);
 }
 
 static bool keeps_enabled(const papi_set_t *set) {
@@ -74,23 +73,18 @@ __attribute__((noinline)) static int switch_on(papi_set_t *set) {
     }
     /* User pages make each start dearer by about what they save a read. */
     if (counting->unmapped_reads > 0) counting->unmapped_reads--;
-    atomic_store_explicit(&counting->phase, PHASE_RUNNING, memory_order_relaxed);
+    turn(&counting->enabled, true);
     return perf_groups_start(&counting->groups);
 }
 
 int counting_start(papi_set_t *set) {
     counting_t *counting = set->state;
-    int parked = PHASE_PARKED;
-    /* An exchange, since a signal handler may evict the set at any moment. */
-    if (machine.keep_enabled &&
-        atomic_compare_exchange_strong(&counting->phase, &parked, PHASE_RUNNING))
-        return PAPI_OK;
-    return switch_on(set);
+    turn(&counting->started, true); /* from here on, no signal handler evicts it */
+    return is_on(&counting->enabled) ? PAPI_OK : switch_on(set);
 }
 
 int counting_stop(papi_set_t *set) {
     counting_t *counting = set->state;
-    bool parks = counting->may_park;
-    atomic_store_explicit(&counting->phase, parks ? PHASE_PARKED : PHASE_OFF, memory_order_relaxed);
-    return parks ? PAPI_OK : perf_groups_stop(&counting->groups);
+    turn(&counting->started, false);
+    return counting->may_park ? PAPI_OK : disable(counting);
 }

@@ -7,14 +7,12 @@
 
 #include <stdatomic.h>
 
-/* PARKED: stopped for the user, but still counting in the kernel. */
-enum { PHASE_OFF, PHASE_RUNNING, PHASE_PARKED };
-
 typedef struct counting {
-    user_pages_t user; /* first, where the fast path finds it with no offset */
-    perf_groups_t groups;
     void *opener; /* the thread pointer of the thread that opened it */
-    atomic_int phase;
+    user_pages_t user;
+    perf_groups_t groups;
+    /* The user has started it; the kernel is counting. A parked set is enabled but not started. */
+    atomic_bool started, enabled;
     bool uses_pmu, overflows;
     size_t paused; /* the index plus 1 of the counter whose overflow is being handled */
 
@@ -27,6 +25,22 @@ typedef struct counting {
     bool may_park, is_parker;
     struct counting *next_parker, **parker_link;
 } counting_t;
+
+/* Signal handlers and other threads look at these flags, but order nothing by them. */
+static inline bool is_on(const atomic_bool *flag) {
+    return atomic_load_explicit(flag, memory_order_relaxed);
+}
+
+static inline void turn(atomic_bool *flag, bool on) {
+    atomic_store_explicit(flag, on, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+/* Really stops the counters. */
+static inline int disable(counting_t *counting) {
+    turn(&counting->enabled, false);
+    return perf_groups_stop(&counting->groups);
+}
 
 /* Whether the set counts the thread that opened it, and no other. */
 static inline bool counts_own_thread(const papi_set_t *set) {

@@ -2,12 +2,14 @@
 #ifndef PLUGINS_PERF_EVENT_CPU_H
 #define PLUGINS_PERF_EVENT_CPU_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* thread_pointer() tells threads apart. read_counter() takes a user page's `index`, which is the
- * counter's number plus 1. read_clock() is the clock that the page's time fields convert. */
+ * counter's number plus 1. read_clock() is the clock that the page's time fields convert.
+ * sign_extend() widens a counter that leaves some of 64 bits unused, if can_extend() says so. */
 
 #if defined(__x86_64__)
 
@@ -21,6 +23,12 @@ ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
     uint64_t low, high;
     __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
     return high << 32 | low;
+}
+
+ALWAYS_INLINE bool can_extend(uint64_t unused_bits) { return unused_bits < 64; }
+
+ALWAYS_INLINE int64_t sign_extend(uint64_t value, uint64_t unused_bits) {
+    return (int64_t)(value << unused_bits) >> unused_bits;
 }
 
 ALWAYS_INLINE uint64_t read_clock(void) { return __builtin_ia32_rdtsc(); }
@@ -59,6 +67,14 @@ ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
     return value;
 }
 
+/* The kernel gives 32 bits unless an event asks for `long`. */
+ALWAYS_INLINE bool can_extend(uint64_t unused_bits) { return unused_bits == 32; }
+
+ALWAYS_INLINE int64_t sign_extend(uint64_t value, uint64_t unused_bits) {
+    (void)unused_bits;
+    return (int32_t)value;
+}
+
 ALWAYS_INLINE uint64_t read_clock(void) {
     uint64_t ticks;
     __asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks));
@@ -71,6 +87,8 @@ ALWAYS_INLINE uint64_t read_clock(void) {
 ALWAYS_INLINE void *thread_pointer(void) { return (void *)pthread_self(); }
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) { return index; }
 ALWAYS_INLINE uint64_t read_clock(void) { return 0; }
+#define can_extend(unused_bits) false
+#define sign_extend(value, unused_bits) ((int64_t)((value) | (unused_bits)))
 
 #endif
 

@@ -50,7 +50,7 @@ int overflow_on_signal(papi_set_t *set, const void *info) {
 void overflow_rearm(papi_set_t *set, size_t position) {
     (void)position;
     counting_t *counting = set->state;
-    if (counting->paused && counting->phase == PHASE_RUNNING)
+    if (counting->paused && is_on(&counting->enabled))
         ioctl(counting->groups.counters[counting->paused - 1].fd, PERF_EVENT_IOC_ENABLE, 0);
     counting->paused = 0;
 }

@@ -45,12 +45,9 @@ void parking_leave(counting_t *counting) {
 
 void parking_evict(void) {
     if (!lock()) return;
-    for (counting_t *other = parkers; other; other = other->next_parker) {
-        int parked = PHASE_PARKED;
-        if (other->opener == thread_pointer() &&
-            atomic_compare_exchange_strong(&other->phase, &parked, PHASE_OFF))
-            perf_groups_stop(&other->groups);
-    }
+    for (counting_t *other = parkers; other; other = other->next_parker)
+        if (other->opener == thread_pointer() && !is_on(&other->started) && is_on(&other->enabled))
+            disable(other);
     unlock();
 }
 

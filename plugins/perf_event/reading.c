@@ -36,8 +36,7 @@ static int read_every_group(papi_set_t *set, long long *values, const long long 
 /* ---- From user pages ---- */
 
 ALWAYS_INLINE bool is_owner(const counting_t *counting) {
-    return __builtin_expect(
-        __atomic_load_n(&counting->user.owner, __ATOMIC_RELAXED) == thread_pointer(), 1);
+    return __builtin_expect(counting->opener == thread_pointer(), 1);
 }
 
 __attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long *values,
@@ -47,14 +46,13 @@ __attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long 
 
 ALWAYS_INLINE bool read_page(const user_pages_t *user, size_t i, long long *values,
                              const long long *baseline) {
-    uint64_t total;
-    if (!user_page_count(user->pages[i], user->unused_bits, &total)) return false;
-    values[i] = since(total, baseline[i]);
-    return true;
+    return user_page_count(user->pages[i], user->unused_bits, (uint64_t)baseline[i], (uint64_t *)&values[i]);
 }
 
 static int read_one_page(papi_set_t *set, long long *values, const long long *baseline) {
     const counting_t *counting = set->state;
+    /* Fetched before the check, so that arm64 loads it and the opener with one instruction. */
+    __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
     if (is_owner(counting) && read_page(&counting->user, 0, values, baseline)) return PAPI_OK;
     return fall_back(set, values, baseline);
 }
@@ -91,13 +89,13 @@ __attribute__((noinline)) static int map_pages(papi_set_t *set) {
                  : set->count == 2 ? read_two_pages
                                    : read_many_pages;
     __atomic_store_n(&set->read_since, reader, __ATOMIC_RELEASE);
-    return counting->phase == PHASE_OFF ? result : perf_groups_start(&counting->groups);
+    return is_on(&counting->enabled) ? perf_groups_start(&counting->groups) : result;
 }
 
 ALWAYS_INLINE int count_read(papi_set_t *set) {
     counting_t *counting = set->state;
-    bool is_due = counting->opener == thread_pointer() &&
-                  atomic_load_explicit(&counting->phase, memory_order_relaxed) == PHASE_RUNNING &&
+    bool is_due = is_owner(counting) &&
+                  is_on(&counting->enabled) &&
                   ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count;
     return is_due ? map_pages(set) : PAPI_OK;
 }
@@ -136,7 +134,7 @@ void reading_prepare(papi_set_t *set) {
 int reading_read(papi_set_t *set, papi_sample_t *samples) {
     counting_t *counting = set->state;
     const user_pages_t *user = &counting->user;
-    if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting)) {
+    if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting) || !user->is_mapped) {
         int result = perf_groups_read(&counting->groups, samples, set->count);
         bool may_map = __atomic_load_n(&counting->may_map, __ATOMIC_RELAXED);
         return result == PAPI_OK && may_map ? count_read(set) : result;

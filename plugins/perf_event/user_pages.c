@@ -15,19 +15,19 @@ bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
                             groups->counters[i].fd, 0);
         user_page_t *page = user->pages[i] = mapped == MAP_FAILED ? NULL : mapped;
         if (page && i == 0) user->unused_bits = 64U - page->pmc_width;
-        if (page && page->cap_user_rdpmc && user->unused_bits < 64 &&
+        if (page && page->cap_user_rdpmc && can_extend(user->unused_bits) &&
             page->pmc_width + user->unused_bits == 64)
             continue;
         user_pages_unmap(user);
         errno = saved_errno;
         return false;
     }
-    __atomic_store_n(&user->owner, thread_pointer(), __ATOMIC_RELEASE);
+    __atomic_store_n(&user->is_mapped, true, __ATOMIC_RELEASE);
     return true;
 }
 
 void user_pages_unmap(user_pages_t *user) {
-    __atomic_store_n(&user->owner, NULL, __ATOMIC_RELAXED);
+    user->is_mapped = false;
     for (user_page_t **page = user->pages; *page; *page++ = NULL)
         munmap((void *)*page, MAPPED_SIZE);
 }
@@ -43,5 +43,5 @@ bool user_page_sample(user_page_t *page, uint64_t unused_bits, papi_sample_t *sa
                      (((ticks & ((1ULL << shift) - 1)) * multiplier) >> shift);
     sample->time_enabled = page->time_enabled + since;
     sample->time_running = page->time_running + since;
-    return user_page_count(page, unused_bits, &sample->value) && page->lock == sequence;
+    return user_page_count(page, unused_bits, 0, &sample->value) && page->lock == sequence;
 }
