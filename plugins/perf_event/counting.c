@@ -66,6 +66,7 @@ __attribute__((noinline)) static int switch_on(papi_set_t *set) {
         if (counting->uses_pmu) parking_evict();
         counting->may_park = keeps_enabled(set);
         if (counting->may_park && counting->uses_pmu) parking_enter(counting);
+        if (counting->may_park) reading_map(set); /* every start and stop will be a read */
     }
     if (counting->overflows) {
         int result = overflow_arm(set);

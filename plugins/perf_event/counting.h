@@ -59,6 +59,8 @@ int counting_stop(papi_set_t *set);
 
 /* reading.c: chooses the readers anew, once the counters have changed. */
 void reading_prepare(papi_set_t *set);
+/* Moves a set that is not enabled to user pages, if it can use them. */
+void reading_map(papi_set_t *set);
 int reading_read(papi_set_t *set, papi_sample_t *samples);
 
 /* overflow.c */

@@ -46,7 +46,8 @@ __attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long 
 
 ALWAYS_INLINE bool read_page(const user_pages_t *user, size_t i, long long *values,
                              const long long *baseline) {
-    return user_page_count(user->pages[i], user->unused_bits, (uint64_t)baseline[i], (uint64_t *)&values[i]);
+    return user_page_count(user->pages[i], user->unused_bits, (uint64_t)baseline[i],
+                           (uint64_t *)&values[i]);
 }
 
 static int read_one_page(papi_set_t *set, long long *values, const long long *baseline) {
@@ -75,29 +76,34 @@ static int read_many_pages(papi_set_t *set, long long *values, const long long *
 
 /* ---- From the one to the other ---- */
 
-/* The counters pause meanwhile, which keeps the work out of their counts. It also makes the kernel
- * write the pages afresh: one that is mapped for a counter that runs, and has been read, is off by
- * a whole turn of the counter. The caller has just read the set, so it holds its counters. */
-__attribute__((noinline)) static int map_pages(papi_set_t *set) {
+void reading_map(papi_set_t *set) {
     counting_t *counting = set->state;
-    if (!__atomic_exchange_n(&counting->may_map, false, __ATOMIC_RELAXED))
-        return PAPI_OK; /* a signal handler came between */
-    int result = perf_groups_stop(&counting->groups);
+    if (!__atomic_exchange_n(&counting->may_map, false, __ATOMIC_RELAXED)) return;
     papi_read_since_fn *reader = counting->read_from_kernel;
-    if (result == PAPI_OK && user_pages_map(&counting->user, &counting->groups))
+    if (user_pages_map(&counting->user, &counting->groups))
         reader = set->count == 1   ? read_one_page
                  : set->count == 2 ? read_two_pages
                                    : read_many_pages;
     __atomic_store_n(&set->read_since, reader, __ATOMIC_RELEASE);
-    return is_on(&counting->enabled) ? perf_groups_start(&counting->groups) : result;
+}
+
+/* The pause keeps the work out of the counts. It also makes the kernel write the pages afresh: one
+ * that is mapped for a counter that runs, and has been read, is off by a whole turn of the counter.
+ * The caller has just read the set, so the new start hides no loss of its counters. */
+__attribute__((noinline)) static int pause_and_map(papi_set_t *set) {
+    counting_t *counting = set->state;
+    counting->unmapped_reads = 0; /* so that a signal handler does not end the pause early */
+    int result = perf_groups_stop(&counting->groups);
+    if (result != PAPI_OK) return result;
+    reading_map(set);
+    return is_on(&counting->enabled) ? perf_groups_start(&counting->groups) : PAPI_OK;
 }
 
 ALWAYS_INLINE int count_read(papi_set_t *set) {
     counting_t *counting = set->state;
-    bool is_due = is_owner(counting) &&
-                  is_on(&counting->enabled) &&
+    bool is_due = is_owner(counting) && is_on(&counting->enabled) &&
                   ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count;
-    return is_due ? map_pages(set) : PAPI_OK;
+    return is_due ? pause_and_map(set) : PAPI_OK;
 }
 
 static int read_until_mapped(papi_set_t *set, long long *values, const long long *baseline) {

@@ -48,16 +48,14 @@ TEST(a_loop_is_counted_exactly_at_every_start) {
 }
 
 TEST(reads_are_exact_before_and_after_the_pages_are_mapped) {
-    int set = SET_OF("PAPI_TOT_INS", "PAPI_TOT_CYC"), costly = 0;
+    int set = SET_OF("PAPI_TOT_INS", "PAPI_TOT_CYC");
     assert_ok(PAPI_start(set));
     for (int i = 0; i < 40; i++) {
         PAPI_reset(set);
         run_instruction_loop(ROUNDS);
         assert_ok(PAPI_read(set, values));
-        assert_in_range(values[0], LOOP, LOOP + 3 * MOST_EXTRA);
-        costly += values[0] > LOOP + MOST_EXTRA;
+        assert_loops(values[0], 1);
     }
-    assert_in_range(costly, 0, 1); /* the one read that maps */
     long long sums[2] = {0};
     PAPI_reset(set);
     for (int i = 0; i < 10; i++) {

@@ -10,7 +10,8 @@ user='exclude_kernel exclude_hv exclude_guest'
 
 value_of() { awk -v name="$1" '$1 == name { print $2 }' out; }
 need_perf() { "$count" page-faults >probe || skip "$(cat probe)"; }
-opened() { counted_events >events && equal "$(cat events)" "$1"; }
+# On arm64 a leader also has enable_on_exec.
+opened() { equal "$(counted_events | sed 's/ enable_on_exec//')" "$1"; }
 
 with_tracefs() {
     # shellcheck disable=SC2016
