@@ -19,12 +19,13 @@
 static const char *take_item(const char *list, bool has_terms, char *item) {
     list += strspn(list, SEPARATORS);
     if (!*list) return NULL;
+    char last = '\0';
     for (bool in_terms = false; *list; list++) {
         const char *next = list + strspn(list, BLANKS);
-        if (next > list && *next && (in_terms || *next == '=' || item[-1] == '=')) list = next;
+        if (next > list && *next && (in_terms || *next == '=' || last == '=')) list = next;
         if (!in_terms && strchr(SEPARATORS, *list)) break;
         if (*list == '/') in_terms = has_terms && !in_terms && strchr(list + 1, '/');
-        *item++ = *list;
+        *item++ = last = *list;
     }
     *item = '\0';
     return list;

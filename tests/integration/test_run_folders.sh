@@ -90,12 +90,10 @@ a_full_disk_is_reported() {
 real_ranks_are_summed_by_papis_script() {
     need_command mpirun
     need_command papi_hl_output_writer
-    launch() {
-        mpirun --allow-run-as-root --oversubscribe -n 4 sh -c \
-            'pages=$((3000 * (OMPI_COMM_WORLD_RANK + 1))) && '"$1"
-    }
     mkdir papi_hl_output && echo '{}' >papi_hl_output/rank_000009.json
-    PAPI_GROUPS=os run 0 launch 'regions +work $pages ?work +inner -inner -work &&
+    PAPI_GROUPS=os run 0 mpirun --allow-run-as-root --oversubscribe -n 4 sh -c '
+        pages=$((3000 * (OMPI_COMM_WORLD_RANK + 1))) &&
+        regions +work $pages ?work +inner -inner -work &&
         papi_stat -e perf::PAGE-FAULTS -- regions $pages'
     has err 'papi_report .*/papi_stat_output$'
     for folder in papi_hl_output papi_stat_output; do

@@ -7,6 +7,7 @@
  *   tN [ ... ]            in N threads at once
  *   fork [ ... ]          in a child, which is waited for
  *   EVENT:V,ENABLED,RUNNING   add to the totals of that event of tests/plugins/scripted.c
+ *   exit:N                exit in round N
  *   loop:N  spin:MS  slots:N,N,N,N  sh:COMMAND  cd:FOLDER  stop  shutdown  locale  peak  */
 #include "support/places.h"
 #include "support/workload.h"
@@ -15,6 +16,7 @@
 #include <locale.h>
 #include <papi_plugin.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -143,6 +145,10 @@ static char **run(char **words, long round) {
             touch_pages(number(word));
         } else if (words[1] && *words[1] == '[') {
             words = run_block(words);
+        } else if (after(word, "exit:")) {
+            static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
+            if (round == number(after(word, "exit:")) && !atomic_flag_test_and_set(&is_exiting))
+                exit(0);
         } else if (after(word, "stop")) {
             result = PAPI_hl_stop();
         } else if (*word == '=' ? result != number(word + 1) : !do_simple(word)) {

@@ -104,8 +104,9 @@ static char *describe_subject(char **command) {
     if (wishes.all_cpus) return tool_format("all CPUs");
     size_t size = 1;
     for (char **word = command; *word; word++) size += strlen(*word) + 1;
-    char *line = tool_allocate(size, 1), *end = stpcpy(line, *command);
-    while (*++command) end = stpcpy(stpcpy(end, " "), *command);
+    char *line = tool_allocate(size, 1), *end = line;
+    for (char **word = command; *word; word++)
+        end = stpcpy(stpcpy(end, word > command ? " " : ""), *word);
     return line;
 }
 
