@@ -20,18 +20,18 @@ static void complete_operand(const char *begun) {
     complete_events(begun);
 }
 
-static const tool_t tool = {"papi_event_chooser",
-                            "list the events that can be counted together with given ones",
-                            "PRESET|NATIVE [EVENT]...",
-                            "Puts the EVENTs in an event set, and lists each preset or native "
-                            "event that can still be added "
-                            "to it without multiplexing. Each is tried on its own.",
-                            .manual = "EXAMPLES\n"
-                                      "  papi_event_chooser PRESET PAPI_TOT_CYC PAPI_L1_DCM\n"
-                                      "SEE ALSO\n"
-                                      "papi_avail(1), papi_native_avail(1)",
-                            .options = options,
-                            .complete_operand = complete_operand};
+static const tool_t tool = {
+    "papi_event_chooser",
+    "list the events that can be counted together with given ones",
+    "PRESET|NATIVE [EVENT]...",
+    "Puts the EVENTs in an event set, and lists each preset or native event that can still be "
+    "added to it without multiplexing. Each is tried on its own.",
+    .manual = "EXAMPLES\n"
+              "  papi_event_chooser PRESET PAPI_TOT_CYC PAPI_L1_DCM\n"
+              "SEE ALSO\n"
+              "papi_avail(1), papi_native_avail(1)",
+    .options = options,
+    .complete_operand = complete_operand};
 
 static size_t list_presets(json_t *events) {
     size_t count = 0;

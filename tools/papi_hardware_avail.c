@@ -9,14 +9,13 @@ enum { MOST_CPUS = 8192, CACHE_FIELDS = 4, KIB = 1024 };
 static bool json;
 static const option_t options[] = {JSON_OPTION(&json), {0}};
 
-static const tool_t tool = {
-    "papi_hardware_avail", "describe the machine's devices",
-    .description =
-        "Lists each type of device that the sysdetect component knows, and describes the "
-        "CPUs: their model, caches and NUMA nodes.",
-    .manual = "SEE ALSO\n"
-              "papi_mem_info(1), papi_component_avail(1)",
-    .options = options};
+static const tool_t tool = {"papi_hardware_avail", "describe the machine's devices",
+                            .description =
+                                "Lists each type of device that the sysdetect component knows, and "
+                                "describes the CPUs: their model, caches and NUMA nodes.",
+                            .manual = "SEE ALSO\n"
+                                      "papi_mem_info(1), papi_component_avail(1)",
+                            .options = options};
 
 static const char *const cache_names[] = {"L1i", "L1d", "L2", "L3"};
 

@@ -6,9 +6,8 @@ static const tool_t tool = {
         "Lists the events that each working component knows, with their masks. A name from this "
         "list, alone or with masks appended, is what PAPI_add_named_event and PAPI_EVENTS take.\n"
         "-i searches the names of masks too; if only some masks of an event match, only those are "
-        "shown. An "
-        "event may be known and still not open, for lack of a counter or of permission: --usable "
-        "leaves those out, and -e says why.",
+        "shown. An event may be known and still not open, for lack of a counter or of permission: "
+        "--usable leaves those out, and -e says why.",
     .manual = "EXAMPLES\n"
               "  papi_native_avail -i fault --noqual\n"
               "  papi_native_avail -e perf::PAGE-FAULTS\n"

@@ -5,9 +5,8 @@ static const option_t options[] = {JSON_OPTION(&json), {0}};
 
 static const tool_t tool = {
     "papi_version", "print the version of the PAPI interface",
-    .description =
-        "Prints the version of the PAPI interface that the library implements, in the one "
-        "line that build scripts expect. --version prints Papillon's own.",
+    .description = "Prints the version of the PAPI interface that the library implements, in the "
+                   "one line that build scripts expect. --version prints Papillon's own.",
     .options = options};
 
 int main(int argc, char **argv) {

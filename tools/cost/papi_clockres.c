@@ -9,13 +9,10 @@ static const option_t options[] = {JSON_OPTION(&json), {0}};
 
 static const tool_t tool = {
     "papi_clockres", "measure the timers' latency and resolution",
-    .description =
-        "Calls each timer 100000 times, and prints statistics of the steps between calls in the "
-        "timer's own unit. Each timer's last line gives its latency, which is the mean step, and "
-        "its "
-        "resolution, which is the mean of the steps that were not 0. '<' says that no step was 0, "
-        "so "
-        "that the resolution is finer than the latency.",
+    .description = "Calls each timer 100000 times, and prints statistics of the steps between "
+                   "calls in the timer's own unit. Each timer's last line gives its latency, which "
+                   "is the mean step, and its resolution, which is the least step that was not 0. "
+                   "'<' says that no step was 0, so that the resolution may be finer.",
     .manual = "SEE ALSO\n"
               "papi_cost(1)",
     .options = options};
@@ -35,9 +32,11 @@ static void measure(const struct timer *timer, json_t *array) {
     for (int round = 0; round < 2; round++)
         for (size_t i = 0; i <= STEPS; i++) steps[i] = timer->read();
     size_t ticks = 0;
+    long long least_tick = LLONG_MAX;
     for (size_t i = 0; i < STEPS; i++) {
         steps[i] = steps[i + 1] - steps[i];
         ticks += steps[i] != 0;
+        if (steps[i] > 0 && steps[i] < least_tick) least_tick = steps[i];
     }
     summary_t summary = summarise((samples_t){steps, STEPS});
     if (summary.least < 0) tool_fail_later("%s ran backwards", timer->name);
@@ -45,7 +44,7 @@ static void measure(const struct timer *timer, json_t *array) {
         tool_fail_later("%s did not advance in %d calls", timer->name, STEPS);
         return;
     }
-    double resolution = summary.mean * STEPS / (double)ticks;
+    double resolution = (double)least_tick;
     if (array) {
         json_t *object = put_object(array, NULL);
         put_text(object, "name", timer->name);

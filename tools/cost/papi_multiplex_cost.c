@@ -28,13 +28,12 @@ static const option_t options[] = {
 
 static const tool_t tool = {
     "papi_multiplex_cost", "measure what calls on multiplexed sets cost",
-    .description =
-        "Times start and stop, read, read_ts, accum and reset on multiplexed sets of more and more "
-        "native events, in cycles of PAPI_get_real_cyc. This can take minutes. The results replace "
-        "papi_startstop.dat, papi_read.dat, papi_read_ts.dat, papi_accum.dat and papi_reset.dat in "
-        "the current folder.\n"
-        "The columns marked sw are for sets made with PAPI_MULTIPLEX_FORCE_SW, which the kernel "
-        "multiplexes too. Columns that were left out hold nan.",
+    .description = "Times start and stop, read, read_ts, accum and reset on multiplexed sets of "
+                   "more and more native events, in cycles of PAPI_get_real_cyc. This can take "
+                   "minutes. The results replace papi_startstop.dat, papi_read.dat, "
+                   "papi_read_ts.dat, papi_accum.dat and papi_reset.dat in the current folder.\n"
+                   "The columns marked sw are for sets made with PAPI_MULTIPLEX_FORCE_SW, which "
+                   "the kernel multiplexes too. Columns that were left out hold nan.",
     .manual = "SEE ALSO\n"
               "papi_cost(1)",
     .options = options};

@@ -29,8 +29,7 @@ static const option_t options[] = {
      .text = &chosen.event, .complete = complete_events},
     {0, "cpu", "NAME",
      "List the presets of another CPU, such as spr or amd64_fam19h_zen4. An unknown NAME prints "
-     "the "
-     "known ones.",
+     "the known ones.",
      .text = &chosen.cpu, .complete = complete_tables},
     SELECTION_OPTIONS,
     {'c', "check", NULL, "The same as --usable.", .flag = &selection.only_usable},
@@ -53,8 +52,8 @@ static const option_t options[] = {
 static const tool_t tool = {
     "papi_avail", "list preset and user events, and whether this machine counts them",
     .description =
-        "Lists the presets, such as PAPI_TOT_INS, and the events of PAPI_USER_EVENTS_FILE. "
-        "If something limits counting here, the last lines say what and how to lift it.\n"
+        "Lists the presets, such as PAPI_TOT_INS, and the events of PAPI_USER_EVENTS_FILE. If "
+        "something limits counting here, the last lines say what and how to lift it.\n"
         "Several categories, such as --l1 --tlb, list the presets that are in any of them.",
     .manual = "EXAMPLES\n"
               "  papi_avail -a --cache\n"
