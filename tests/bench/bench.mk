@@ -6,6 +6,8 @@ OVERHEAD := obj/tests/bench/overhead
 OVERHEAD_SOURCES := $(addprefix tests/bench/,overhead.c overhead_papi.c overhead_kernel.c)
 $(eval $(call program,$(OVERHEAD),$(OVERHEAD_SOURCES) $(LIBPAPI)))
 
+test-programs: $(OVERHEAD)
+
 FIGURES ?= all
 compare_overhead = $(abs_srcdir)/tests/bench/compare-overhead
 # The same source with the same options, against the peer's header and library.
