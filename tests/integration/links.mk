@@ -2,3 +2,4 @@
 flags.tests/integration/test_openmp.c := -fopenmp
 obj/tests/integration/test_openmp: LDLIBS += -fopenmp
 obj/tests/programs/load_library: LDLIBS += -lpfm
+obj/tests/programs/load_library: private LINK = $(CC) $(CFLAGS) -pthread -o $@ $(filter %.o %.a,$^)
