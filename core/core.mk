@@ -1,6 +1,6 @@
 # These folders make libraries of their own.
 CORE_SOURCES := $(filter-out core/topology/% core/sonames/% core/static/%,$(call find,core,*.c))
-CORE_LIBS := -lyaml -ldl -lrt -lm
+CORE_LIBS := -lyaml -ldl -lrt
 
 flags.core/base/paths.c := -DVERSION='"$(VERSION)"' \
     -DLIB_TO_DATA='"$(call relative,$(LIB),$(DATA))"' -DLIB_TO_ETC='"$(call relative,$(LIB),$(ETC))"'

@@ -46,6 +46,10 @@ static const char *const *cpu_names(void) {
     return component ? component->capabilities.cpu_names : none;
 }
 
+static bool lacks_counters(void) {
+    return !component_for_cpu() || component_for_cpu()->capabilities.counters < 0;
+}
+
 /* ---- Reading files ---- */
 
 /* The lines that apply to this CPU. They reach their events only if all of them are sound. */
@@ -114,7 +118,7 @@ int defined_events_read_file(const char *path) {
 }
 
 static int read_tables(void) {
-    if (defined.tables_read || !cpu_names()[0]) return PAPI_OK;
+    if (defined.tables_read || lacks_counters()) return PAPI_OK;
     struct batch batch = {.end = &batch.first};
     int result = event_folder_visit("presets", cpu_names(), collect, &batch);
     if (result == PAPI_OK)
@@ -160,11 +164,13 @@ static int fail_undefined(const struct event *event) {
                        event->name, result ? ": " : "", result ? papillon_error_detail() : "");
     }
     const char *limitation = component_for_cpu()->capabilities.limitation;
+    if (lacks_counters())
+        return failure(PAPI_ENOEVNT, "%s needs the CPU's counters: %s", event->name,
+                       limitation ? limitation : "there are none");
     return failure(PAPI_ENOEVNT,
                    "%s has no definition for this CPU (%s); `papi_avail -a` lists the presets that "
-                   "can be counted%s%s",
-                   event->name, cpu_names()[0] ? cpu_names()[0] : "unknown",
-                   limitation ? ". Besides: " : "", limitation ? limitation : "");
+                   "can be counted",
+                   event->name, cpu_names()[0] ? cpu_names()[0] : "unknown");
 }
 
 static int try_definitions(struct event *event, term_finder *find) {

@@ -85,9 +85,7 @@ static int find_term(const struct event *event, const char *name, struct event *
         !strstr(name, SEPARATOR)) {
         int result = native_find(cpu, name, term);
         if (result != PAPI_ENOEVNT || error_pending()) return result;
-        const char *limitation = cpu->capabilities.limitation;
-        return failure(result, "it needs %s, which this machine lacks%s%s", name,
-                       limitation ? ": " : "", limitation ? limitation : "");
+        return failure(result, "it needs %s, which this machine lacks", name);
     }
     int result = event_named(name, term);
     return result == PAPI_OK ? event_resolve(*term) : result;

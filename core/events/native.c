@@ -119,7 +119,7 @@ static int find_term(const struct event *event, const char *name, struct event *
 int native_find(struct component *component, const char *name, struct event **found) {
     struct event *event = native_known(component, name);
     if (!event || event->resolution == UNRESOLVED) {
-        const papi_event_t *spec;
+        const papi_event_t *spec = NULL;
         int result = component->plugin.describe ? describe(component, name, &spec)
                                                 : find_in_listing(component, name, &spec);
         if (result != PAPI_OK) return result;

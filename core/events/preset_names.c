@@ -1,6 +1,6 @@
 #include "events/preset_names.h"
 
-#include <strings.h>
+#include "base/ascii.h"
 
 enum {
     MSC = PAPI_PRESET_BIT_MSC,
@@ -194,8 +194,8 @@ const struct preset_name preset_names[PRESET_COUNT] = {
 };
 
 int preset_index_of(const char *name) {
-    if (strncasecmp(name, "PAPI_", 5) != 0) return -1;
-    for (int index = 0; index < PRESET_COUNT; index++)
-        if (strcasecmp(name, preset_names[index].symbol) == 0) return index;
+    size_t prefix = ascii_prefix(name, "PAPI_");
+    for (int index = 0; prefix > 0 && index < PRESET_COUNT; index++)
+        if (ascii_equal(name + prefix, preset_names[index].symbol + prefix)) return index;
     return -1;
 }

@@ -1,5 +1,7 @@
 #include "reading.h"
 
+#include "base/rounding.h"
+
 #include <math.h>
 
 union value {
@@ -51,7 +53,7 @@ struct estimate reading_estimate(const struct plan *plan, const long long *growt
         estimate.real *= enabled / (enabled - uncovered);
         estimate.bits = event->data_type == PAPI_DATATYPE_FP64
                             ? (union value){.real = estimate.real}.bits
-                            : llround(estimate.real);
+                            : nearest_integer(estimate.real);
     }
     return estimate;
 }

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "base/rounding.h"
 #include "problems.h"
 
 #include <math.h>
@@ -138,7 +139,7 @@ static char *column_text(const struct report *report, int column, const long lon
                          char text[NUMBER_SIZE]) {
     if (column < 0) {
         double length = column == COLUMN_CYCLES ? report->tick.cycles : report->tick.nanoseconds;
-        return integer_text(llround((double)growth[AT_TICKS] * length), text);
+        return integer_text(nearest_integer((double)growth[AT_TICKS] * length), text);
     }
     struct estimate value = reading_estimate(report->plan, growth, (size_t)column);
     return isfinite(value.real) ? value_text(report->plan->events[column], value, text) : NULL;

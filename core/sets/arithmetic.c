@@ -1,5 +1,6 @@
 #include "sets/arithmetic.h"
 
+#include "base/rounding.h"
 #include "formula/formula.h"
 
 #include <string.h>
@@ -85,11 +86,9 @@ static struct number counter_value(struct walk *walk, size_t position) {
     double share = running > 0 ? (double)running / (double)enabled : 0;
     if (share < walk->share) walk->share = share;
     if (running <= 0) return value;
-    struct number scaled = {true,
-                            .real = number_to_real(value) * (double)enabled / (double)running};
-    if (value.is_real) return scaled;
-    scaled.real += 0.5;
-    return (struct number){.integer = number_to_integer(scaled)};
+    double scaled = number_to_real(value) * (double)enabled / (double)running;
+    if (value.is_real) return (struct number){true, .real = scaled};
+    return (struct number){.integer = nearest_integer(scaled)};
 }
 
 static struct number evaluate(const struct event *event, struct walk *walk) {
