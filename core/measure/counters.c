@@ -28,7 +28,11 @@ int counters_refuse(struct counters *counters, const char *reason) {
 }
 
 void counters_report_refusal(const struct counters *counters, const char *event) {
-    problem("cannot count %.900s: %s", event, counters->refusal);
+    const char *reason = counters->refusal;
+    size_t length = strlen(event);
+    if (strncmp(reason, event, length) == 0 && strncmp(reason + length, ": ", 2) == 0)
+        reason += length + 2;
+    problem("cannot count %.900s: %s", event, reason);
 }
 
 static int aim_at_task(int set, const struct target *target) {

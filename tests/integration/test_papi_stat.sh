@@ -7,19 +7,20 @@
 
 stat_json() { papi_stat --json -o result -e "$FAULTS" "$@"; }
 counted() { jq -s '.[-1].summary.events."perf::PAGE-FAULTS".value | round' result; }
-await() { timeout 60 sh -c "until $1; do sleep 0.01; done"; }
+await() { timeout 20 sh -c "until $1; do sleep 0.01; done"; }
 
 threads_and_children_are_counted() {
     stat_json -- sh -c 'regions t4 [ 1 ] fork [ 1 ]; regions 1'
     few=$(counted)
     stat_json -- sh -c 'regions t4 [ 2001 ] fork [ 1001 ]; regions 1001'
-    between $(($(counted) - few)) $((9950 - FAULT_SLACK)) $((10050 + FAULT_SLACK))
+    faults_are $(($(counted) - few)) 10000 50
     equal "$(faults_in sh result)" "$(counted)"
     holds '.papillon.source == "papi_stat" and .event_definitions[].scope == "process"' result
 }
 
 it_agrees_with_perf() {
     perf stat -e page-faults:u true 2>/dev/null || skip "perf does not work here"
+    if is_sanitized; then skip "a sanitizer's faults vary"; fi
     command='regions 6000; regions fork [ 4000 ]'
     theirs=$(perf stat -x, -e page-faults:u sh -c "$command" 2>&1 | cut -d, -f1)
     stat_json -- sh -c "$command"

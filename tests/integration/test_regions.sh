@@ -53,7 +53,7 @@ each_visit_can_have_its_record() {
 recursion_goes_deep() {
     run 0 regions x3000 [ +f 1 ] x3000 [ -f =0 ]
     holds '.threads."0".regions | length == 3000 and ."2999".parent_region_id == "2998"'
-    [ $FAULT_SLACK != 0 ] || equal "$(faults_in f)" "$(seq -s ' ' 3000 -1 1)"
+    is_sanitized || equal "$(faults_in f)" "$(seq -s ' ' 3000 -1 1)"
 }
 
 threads_count_their_own_work() {

@@ -30,7 +30,7 @@ forked_children_write_their_own_files() {
         fork [ -parent =-14 ] -parent =0
     equal "$(files_in papi_hl_output)" "rank_000000.json rank_1000000.json rank_2000000.json"
     equal "$(names_in "$REPORT") $(names_in papi_hl_output/rank_2000000.json)" "parent child"
-    between "$(faults_in child papi_hl_output/rank_2000000.json)" 300 $((305 + FAULT_SLACK))
+    faults_are "$(faults_in child papi_hl_output/rank_2000000.json)" 303 3 # it has its code to map
     equal "$(names_in papi_hl_output-*/*)" old
 }
 

@@ -7,11 +7,12 @@ PATH=$BUILD/obj/tests/programs:$PATH
 FAULTS=perf::PAGE-FAULTS
 REPORT=papi_hl_output/rank_000000.json
 
-# A sanitizer's shadow memory faults too, so that counts are then only close.
-case $CFLAGS in *-fsanitize*) FAULT_SLACK=150 ;; *) FAULT_SLACK=0 ;; esac
-
-# faults_are ACTUAL EXPECTED
-faults_are() { between "$1" "$2" $(($2 + FAULT_SLACK)); }
+# faults_are ACTUAL EXPECTED [ERROR]. A sanitizer's shadow memory faults too, and adds to the count.
+is_sanitized() { case $CFLAGS in *-fsanitize*) ;; *) false ;; esac }
+faults_are() {
+    if is_sanitized; then most=$((2 * $2 + 300)); else most=$(($2 + ${3:-0})); fi
+    between "$1" $(($2 - ${3:-0})) $most
+}
 
 # field NAME KEY [FILE]: that key of each record of that name, on one line.
 field() {

@@ -110,6 +110,12 @@ static char *describe_subject(char **command) {
     return line;
 }
 
+/* The same in every rank, so that papi_report merges them. */
+static const char *name_region(char **command) {
+    if (*command && counts_command()) return basename(*command);
+    return wishes.process ? "process" : "all CPUs";
+}
+
 static double seconds_of(struct timeval time) {
     return counts_command() ? (double)(time.tv_sec * 1000000 + time.tv_usec) / 1e6 : NAN;
 }
@@ -153,13 +159,8 @@ int main(int argc, char **argv) {
         child = child_fork(command);
         if (runs == 0) tool_start_library();
         meter_start(&meter, &wishes, child.pid);
-        if (runs == 0) {
-            char *subject = describe_subject(command);
-            output_open(&output, &meter.plan, subject,
-                        counts_command() ? basename(*command)
-                        : wishes.process ? "process"
-                                         : subject);
-        }
+        if (runs == 0)
+            output_open(&output, &meter.plan, describe_subject(command), name_region(command));
         samples = tool_resize(samples, runs + 1, sizeof *samples);
         samples[runs++] = follow(&meter, &child);
         meter_stop(&meter);
