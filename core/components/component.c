@@ -185,7 +185,7 @@ void components_stop(void) {
 }
 
 void components_after_fork(void) {
-    for (struct component *at = components; at < components + count; at++)
+    for (struct component *at = components; at && at < components + count; at++)
         if (at->working && at->plugin.after_fork) at->plugin.after_fork(&at->host);
 }
 

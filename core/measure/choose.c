@@ -14,9 +14,11 @@
 
 /* ---- Lists ---- */
 
-/* Copies the next item without the blanks around its `=`, and returns the rest, or NULL at the end.
- * In an event such as cpu/event=1,umask=2/ the commas are the event's own. */
-static const char *take_item(const char *list, bool has_terms, char *item) {
+/* Each copies the next item of a list, and returns the rest, or NULL at the end. */
+typedef const char *take_fn(const char *list, char *item);
+
+/* Drops the blanks around an `=`. In cpu/event=1,umask=2/ the comma is the event's own. */
+static const char *take_event(const char *list, char *item) {
     list += strspn(list, SEPARATORS);
     if (!*list) return NULL;
     char last = '\0';
@@ -24,24 +26,31 @@ static const char *take_item(const char *list, bool has_terms, char *item) {
         const char *next = list + strspn(list, BLANKS);
         if (next > list && *next && (in_terms || *next == '=' || last == '=')) list = next;
         if (!in_terms && strchr(SEPARATORS, *list)) break;
-        if (*list == '/') in_terms = has_terms && !in_terms && strchr(list + 1, '/');
+        if (*list == '/') in_terms = !in_terms && strchr(list + 1, '/');
         *item++ = last = *list;
     }
     *item = '\0';
     return list;
 }
 
-typedef bool choose_fn(struct plan *plan, struct counters *counters, char *item);
+/* A path may have blanks in it. */
+static const char *take_group(const char *list, char *item) {
+    list += strspn(list, SEPARATORS);
+    size_t length = strcspn(list, ",;");
+    if (!memchr(list, '/', length)) length = strcspn(list, SEPARATORS);
+    while (length > 0 && strchr(SEPARATORS, list[length - 1])) length--;
+    *(char *)mempcpy(item, list, length) = '\0';
+    return length > 0 ? list + length : NULL;
+}
 
-static size_t choose_each(struct plan *plan, struct counters *counters, const char *list,
-                          bool has_terms, choose_fn *choose) {
+typedef void choose_fn(struct plan *plan, struct counters *counters, char *item);
+
+static void choose_each(struct plan *plan, struct counters *counters, const char *list,
+                        take_fn *take, choose_fn *choose) {
     char *item = malloc(strlen(list) + 1);
-    size_t failures = !item;
     if (!item) problem("out of memory for the list \"%.200s\"", list);
-    while (item && (list = take_item(list, has_terms, item)))
-        failures += !choose(plan, counters, item);
+    while (item && (list = take(list, item))) choose(plan, counters, item);
     free(item);
-    return failures;
 }
 
 /* ---- Events ---- */
@@ -57,17 +66,16 @@ static enum value_choice take_suffix(char *item) {
     return VALUE_NATURAL;
 }
 
-static bool choose_event(struct plan *plan, struct counters *counters, char *item) {
+static void choose_event(struct plan *plan, struct counters *counters, char *item) {
     enum value_choice choice = take_suffix(item);
     bool is_added = choice != VALUE_INSTANT && computed_is_ratio(item)
                         ? computed_add(plan, counters, item)
                         : plan_add_event(plan, counters, item, choice) >= 0;
     if (!is_added) counters_report_refusal(counters, item);
-    return is_added;
 }
 
-size_t choose_events(struct plan *plan, struct counters *counters, const char *list) {
-    return choose_each(plan, counters, list, true, choose_event);
+void choose_events(struct plan *plan, struct counters *counters, const char *list) {
+    choose_each(plan, counters, list, take_event, choose_event);
 }
 
 /* ---- Groups ---- */
@@ -78,6 +86,7 @@ struct binding {
     struct counters *counters;
     size_t count;
     papillon_term_t terms[MOST_EVENTS];
+    char last_refusal[REFUSAL_SIZE];
 };
 
 static bool bind_event(struct binding *binding, const char *variable, const char *name) {
@@ -135,6 +144,16 @@ static size_t find_terms(const struct binding *binding, const char *variable,
     return count;
 }
 
+/* A group's events mostly fail together. */
+static void report_refusal(struct binding *binding, const char *event) {
+    struct counters *counters = binding->counters;
+    if (strcmp(counters->refusal, binding->last_refusal) == 0)
+        counters_refuse(counters, "for the same reason");
+    else
+        memcpy(binding->last_refusal, counters->refusal, REFUSAL_SIZE);
+    counters_report_refusal(counters, event);
+}
+
 static bool has_alternative(const papillon_group_event_t *const *event) {
     for (size_t i = 1; event[i]; i++)
         if (strcmp(event[i]->variable, event[0]->variable) == 0) return true;
@@ -170,7 +189,7 @@ static bool add_group(struct plan *plan, struct counters *counters, const char *
                                                                    event->name))
             continue;
         if (event->is_optional || has_alternative(line)) continue;
-        if (!is_silent) counters_report_refusal(counters, event->name);
+        if (!is_silent) report_refusal(&binding, event->name);
         is_whole = false;
     }
     for (const papillon_group_metric_t *const *metric = group->metrics; *metric; metric++)
@@ -179,12 +198,12 @@ static bool add_group(struct plan *plan, struct counters *counters, const char *
     return is_whole;
 }
 
-static bool choose_group(struct plan *plan, struct counters *counters, char *item) {
-    return add_group(plan, counters, item, false);
+static void choose_group(struct plan *plan, struct counters *counters, char *item) {
+    add_group(plan, counters, item, false);
 }
 
-size_t choose_groups(struct plan *plan, struct counters *counters, const char *list) {
-    return choose_each(plan, counters, list, false, choose_group);
+void choose_groups(struct plan *plan, struct counters *counters, const char *list) {
+    choose_each(plan, counters, list, take_group, choose_group);
 }
 
 bool choose_group_if_possible(struct plan *plan, struct counters *counters, const char *name) {

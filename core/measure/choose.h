@@ -5,10 +5,10 @@
 
 #include "plan.h"
 
-/* Commas, semicolons or blanks separate the items of a list. Each returns how many failed. An event
- * may end in `=delta` or `=instant`. */
-size_t choose_events(struct plan *plan, struct counters *counters, const char *list);
-size_t choose_groups(struct plan *plan, struct counters *counters, const char *list);
+/* Commas, semicolons or blanks separate the items of a list. An event may end in `=delta` or
+ * `=instant`. */
+void choose_events(struct plan *plan, struct counters *counters, const char *list);
+void choose_groups(struct plan *plan, struct counters *counters, const char *list);
 
 /* Takes what it can of a group, in silence. Returns whether that is all it must have. */
 bool choose_group_if_possible(struct plan *plan, struct counters *counters, const char *name);

@@ -4,6 +4,8 @@
 
 #include "plan.h"
 
+enum { REFUSAL_SIZE = 2048 };
+
 struct target {
     enum { TARGET_OWN_THREAD, TARGET_TASK, TARGET_ALL_CPUS } kind;
     int thread;             /* TARGET_TASK: this thread, and all that it starts */
@@ -21,7 +23,7 @@ struct counters {
     long long *base; /* a reading: what the sets had counted when they were last reset */
     long long *values;
     double *shares;
-    char refusal[2048]; /* why the last event could not be added */
+    char refusal[REFUSAL_SIZE]; /* why the last event could not be added */
 };
 
 /* Add events with plan_add_event if these are the plan's first counters, and else all at once. */

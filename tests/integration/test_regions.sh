@@ -177,9 +177,9 @@ topdown_and_memory_work_on_the_stand_in() {
 groups_sum_matching_events() {
     use_scripted ""
     printf '%s\n' 'event sum = no::such' 'event sum = scripted:::*O*K' 'event gone = no::such' \
-        'optional quiet = no::other' 'metric Half [kB] = sum' 'metric Lost = gone' >mine.group
-    PAPI_GROUPS="./mine.group nonsense" run 0 regions +a WORK:7 -a
-    holds '.threads."0".details."0".metrics == {"Half": 3.5}'
+        'optional quiet = no::other' 'metric Half [kB] = sum' 'metric Lost = gone' >'my own.group'
+    PAPI_GROUPS="./my own.group , nonsense os" run 0 regions +a WORK:7 -a
+    holds '.threads."0".details."0".metrics | .Half == 3.5 and .Lost == null and has("CPUs used")'
     has err 'no group is named "nonsense"'
     equal "$(grep -c 'cannot count no::' err)" 1
 }

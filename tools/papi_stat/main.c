@@ -121,6 +121,7 @@ static double seconds_of(struct timeval time) {
 }
 
 static struct sample follow(struct meter *meter, struct child *child) {
+    meter_start(meter);
     long long start = PAPI_get_real_nsec(), period = interval_milliseconds * 1000000;
     long long due = period ? start + period : LLONG_MAX;
     child_release(child);
@@ -158,7 +159,7 @@ int main(int argc, char **argv) {
     do {
         child = child_fork(command);
         if (runs == 0) tool_start_library();
-        meter_start(&meter, &wishes, child.pid);
+        meter_open(&meter, &wishes, child.pid);
         if (runs == 0)
             output_open(&output, &meter.plan, describe_subject(command), name_region(command));
         samples = tool_resize(samples, runs + 1, sizeof *samples);

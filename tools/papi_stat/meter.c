@@ -68,14 +68,16 @@ static void add_process(struct meter *meter, const struct wishes *wishes) {
     if (meter->count == 0) tool_fail("process %lld has ended", wishes->process);
 }
 
-void meter_start(struct meter *meter, const struct wishes *wishes, int command) {
+void meter_open(struct meter *meter, const struct wishes *wishes, int command) {
     if (wishes->process)
         add_process(meter, wishes);
     else if (wishes->all_cpus)
         add_target(meter, wishes, (struct target){.kind = TARGET_ALL_CPUS});
     else
         add_target(meter, wishes, (struct target){TARGET_TASK, command, .from_exec = true});
+}
 
+void meter_start(struct meter *meter) {
     size_t width = reading_width(&meter->plan);
     for (size_t i = 0; i < meter->count; i++) {
         if (!counters_start(&meter->threads[i].counters)) tool_fail("out of memory");

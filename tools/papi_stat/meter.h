@@ -15,7 +15,7 @@ struct wishes {
 enum mark { MARK_START, MARK_INTERVAL, MARK_LATEST, MARKS };
 
 struct meter {
-    struct plan plan; /* made at the first start */
+    struct plan plan; /* made when it is first opened */
     bool is_planned, lacks_hardware;
     size_t count;
     struct metered {
@@ -25,7 +25,8 @@ struct meter {
 };
 
 /* `command` is the process that is about to exec. Fails the tool if nothing asked for counts. */
-void meter_start(struct meter *meter, const struct wishes *wishes, int command);
+void meter_open(struct meter *meter, const struct wishes *wishes, int command);
+void meter_start(struct meter *meter);
 void meter_read(struct meter *meter);
 
 /* Returns the growth from a mark to the latest reading, allocated, and moves the mark there. */
