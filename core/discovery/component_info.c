@@ -65,6 +65,9 @@ static void describe_abilities(struct component *component, PAPI_component_info_
     info->kernel_multiplex = (able->flags & PAPI_CAN_MULTIPLEX) != 0;
     info->fast_counter_read = (able->flags & PAPI_CAN_READ_FAST) != 0;
     info->attach = (able->flags & PAPI_CAN_ATTACH) != 0;
+    /* Attaching works without, but programs written for PAPI on Linux resume a child that has
+     * stopped itself only if this is set. */
+    info->attach_must_ptrace = info->attach;
     info->cntr_umasks = (able->flags & PAPI_CAN_LIST_MASKS) != 0;
     info->cpu = (able->flags & PAPI_CAN_SYSTEM) != 0;
     info->inherit = (able->flags & PAPI_CAN_INHERIT) != 0;

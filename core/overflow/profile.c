@@ -15,12 +15,16 @@ struct profile {
     PAPI_sprofil_t regions[];
 };
 
+static bool is_catch_all(const PAPI_sprofil_t *region) {
+    return !region->pr_off && region->pr_scale == CATCH_ALL_SCALE;
+}
+
 static void *find_bucket(const struct profile *profile, uintptr_t address) {
     void *catch_all = NULL;
     for (const PAPI_sprofil_t *at = profile->regions; at < profile->regions + profile->region_count;
          at++) {
         uint64_t scaled;
-        if (!at->pr_off && at->pr_scale == CATCH_ALL_SCALE)
+        if (is_catch_all(at))
             catch_all = at->pr_base;
         else if (address >= (uintptr_t)at->pr_off &&
                  !__builtin_mul_overflow(address - (uintptr_t)at->pr_off, at->pr_scale, &scaled) &&
@@ -69,6 +73,12 @@ static int bucket_size_for(int flags, size_t *size) {
     return PAPI_OK;
 }
 
+/* Programs give the catch-all's size as 1, meaning one bucket. */
+static bool has_bucket(const PAPI_sprofil_t *region, size_t bucket_size) {
+    return region->pr_base &&
+           (region->pr_size >= bucket_size || (region->pr_size == 1 && is_catch_all(region)));
+}
+
 static int create_profile(const PAPI_sprofil_t *regions, int count, int flags,
                           struct profile **profile) {
     size_t bucket_size;
@@ -77,7 +87,7 @@ static int create_profile(const PAPI_sprofil_t *regions, int count, int flags,
     if (!regions || count < 1 || count > MAX_REGIONS)
         return failure(PAPI_EINVAL, "give 1 to %d regions", MAX_REGIONS);
     for (int i = 0; i < count; i++)
-        if (!regions[i].pr_base || regions[i].pr_size < bucket_size)
+        if (!has_bucket(&regions[i], bucket_size))
             return failure(PAPI_EINVAL, "region %d has no room for a bucket", i);
     *profile = malloc(sizeof **profile + (size_t)count * sizeof *regions);
     if (!*profile) return fail_no_memory();

@@ -22,7 +22,7 @@ client() {
 describe_as_current() {
     client current describe.c "$INCLUDE" libpapi.so
     ./current >expected
-    has expected '^perf_event: index 0, .* attach 1'
+    has expected '^perf_event: index 0, .* attach 11'
     has expected '^PAPI_FP_OPS: DERIVED_.*, floating point 1, 20000 untouched'
     has expected '^own version 1'
 }

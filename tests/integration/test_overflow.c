@@ -130,7 +130,7 @@ TEST(a_profile_puts_each_sample_at_the_code_that_faults) {
     static unsigned buckets[256], elsewhere;
     static unsigned short nearly_full = USHRT_MAX - 2;
     int set = create_fault_set(), flags;
-    PAPI_sprofil_t regions[] = {{&elsewhere, sizeof elsewhere, NULL, 2},
+    PAPI_sprofil_t regions[] = {{&elsewhere, 1, NULL, 2},
                                 {buckets, sizeof buckets, (vptr_t)touch_pages, 65536}};
     assert_ok(PAPI_sprofil(regions, 2, set, FAULTS, 10, PAPI_PROFIL_BUCKET_32));
     assert_ok(PAPI_state(set, &flags));
