@@ -19,5 +19,5 @@ STAGED += $(OLD_SONAMES)
 flags.core/sonames/old_soname.c := -DMINOR=0
 $(OLD_SONAMES): $(LIB)/libpapi.so.7.%: $(srcdir)/core/sonames/old_soname.c obj/core/sonames/names.ld
 	$(call say,LINK) $(CC) -I$(srcdir)/sdk -I$(srcdir)/core -DMINOR=$* $(WARNINGS) -fPIC $(CFLAGS) \
-	    -o $@ $^ $(LIBPAPI) $(SHARED) $(LDFLAGS) $(rpath_to_lib) \
+	    -o $@ $^ $(LIBPAPI) $(SHARED) $(LDFLAGS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN' \
 	    -Wl,-soname=$(@F),--filter=$(notdir $(LIBPAPI))
