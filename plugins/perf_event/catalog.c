@@ -15,6 +15,7 @@ typedef struct {
     papi_emit_fn *emit;
     void *sink;
     const perf_pmu_t *pmu;
+    bool has_masks;
 } lister_t;
 
 static bool lists_cpu_events(void) { return machine.core_kinds > 0 || perf_pfm_is_forced(); }
@@ -50,15 +51,21 @@ static int emit_sysfs_events(const perf_pmu_t *pmu, void *context) {
     return pmu->is_uncore ? PAPI_OK : perf_pmu_visit_events(pmu, emit_sysfs_event, lister);
 }
 
+static int emit_mask(void *context, const papi_event_t *mask) {
+    lister_t *lister = context;
+    lister->has_masks = true;
+    return lister->emit(lister->sink, mask);
+}
+
 int catalog_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
                  void *sink) {
     (void)host;
+    lister_t lister = {.emit = emit, .sink = sink};
     if (parent) {
-        int result = perf_pfm_list(OUR_PMUS, parent->name, emit, sink);
-        if (result != PAPI_OK || strpbrk(parent->name, ":/")) return result;
+        int result = perf_pfm_list(OUR_PMUS, parent->name, emit_mask, &lister);
+        if (result != PAPI_OK || lister.has_masks || strpbrk(parent->name, ":/")) return result;
         return perf_tracepoint_list(parent->name, emit, sink);
     }
-    lister_t lister = {emit, sink, NULL};
     int result = perf_pfm_list(PERF_PFM_KERNEL, NULL, emit_kernel_event, &lister);
     if (!result && lists_cpu_events()) result = perf_pfm_list(PERF_PFM_CORE, NULL, emit, sink);
     if (!result) result = perf_pmu_visit(emit_sysfs_events, &lister);

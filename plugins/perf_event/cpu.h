@@ -2,22 +2,26 @@
 #ifndef PLUGINS_PERF_EVENT_CPU_H
 #define PLUGINS_PERF_EVENT_CPU_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* thread_pointer() tells threads apart. read_counter() takes a user page's `index`, which is the
- * counter's number plus 1. read_clock() is the clock that the page's time fields convert.
- * sign_extend() widens a counter that leaves some of 64 bits unused, if can_extend() says so. */
+/* Tells threads apart. */
+ALWAYS_INLINE void *thread_pointer(void) {
+#if defined(__aarch64__) || (defined(__x86_64__) && (defined(__clang__) || __GNUC__ >= 11))
+    return __builtin_thread_pointer();
+#else
+    return (void *)pthread_self();
+#endif
+}
+
+/* read_counter() takes a user page's `index`, which is the counter's number plus 1. sign_extend()
+ * widens its result, which leaves some of 64 bits unused, if can_extend() says so. read_clock() is
+ * the clock that the page's time fields convert. */
 
 #if defined(__x86_64__)
-
-ALWAYS_INLINE void *thread_pointer(void) {
-    void *pointer;
-    __asm__ volatile("mov %%fs:0, %0" : "=r"(pointer));
-    return pointer;
-}
 
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
     uint64_t low, high;
@@ -25,17 +29,17 @@ ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
     return high << 32 | low;
 }
 
-ALWAYS_INLINE bool can_extend(uint64_t unused_bits) { return unused_bits < 64; }
+ALWAYS_INLINE bool can_extend(unsigned bits) { return bits >= 1 && bits <= 64; }
 
-ALWAYS_INLINE int64_t sign_extend(uint64_t value, uint64_t unused_bits) {
-    return (int64_t)(value << unused_bits) >> unused_bits;
+/* Volatile, since fetching the shift each time costs less than saving a register for it. */
+ALWAYS_INLINE int64_t sign_extend(uint64_t value, const volatile unsigned *unused_bits) {
+    unsigned shift = *unused_bits;
+    return (int64_t)(value << shift) >> shift;
 }
 
 ALWAYS_INLINE uint64_t read_clock(void) { return __builtin_ia32_rdtsc(); }
 
 #elif defined(__aarch64__)
-
-ALWAYS_INLINE void *thread_pointer(void) { return __builtin_thread_pointer(); }
 
 /* Each counter is a register of its own, so this jumps into a table of reads. After the 31 general
  * counters come the cycle counter and Armv9.4's instruction counter. */
@@ -68,9 +72,9 @@ ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
 }
 
 /* The kernel gives 32 bits unless an event asks for `long`. */
-ALWAYS_INLINE bool can_extend(uint64_t unused_bits) { return unused_bits == 32; }
+ALWAYS_INLINE bool can_extend(unsigned bits) { return bits == 32; }
 
-ALWAYS_INLINE int64_t sign_extend(uint64_t value, uint64_t unused_bits) {
+ALWAYS_INLINE int64_t sign_extend(uint64_t value, const unsigned *unused_bits) {
     (void)unused_bits;
     return (int32_t)value;
 }
@@ -83,12 +87,10 @@ ALWAYS_INLINE uint64_t read_clock(void) {
 
 #else /* No page is ever mapped. */
 
-#include <pthread.h>
-ALWAYS_INLINE void *thread_pointer(void) { return (void *)pthread_self(); }
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) { return index; }
 ALWAYS_INLINE uint64_t read_clock(void) { return 0; }
-#define can_extend(unused_bits) false
-#define sign_extend(value, unused_bits) ((int64_t)((value) | (unused_bits)))
+#define can_extend(bits) false
+#define sign_extend(value, unused_bits) ((int64_t)((value) << *(unused_bits)))
 
 #endif
 

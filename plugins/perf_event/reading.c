@@ -44,24 +44,19 @@ __attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long 
     return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
 }
 
-ALWAYS_INLINE bool read_page(const user_pages_t *user, size_t i, long long *values,
-                             const long long *baseline) {
-    return user_page_count(user->pages[i], user->unused_bits, (uint64_t)baseline[i],
-                           (uint64_t *)&values[i]);
-}
-
 static int read_one_page(papi_set_t *set, long long *values, const long long *baseline) {
     const counting_t *counting = set->state;
-    /* Fetched before the check, so that arm64 loads it and the opener with one instruction. */
+#ifdef __aarch64__ /* Fetched before the check, one instruction loads both. */
     __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
-    if (is_owner(counting) && read_page(&counting->user, 0, values, baseline)) return PAPI_OK;
+#endif
+    if (is_owner(counting) && user_page_count(&counting->user, 0, values, baseline)) return PAPI_OK;
     return fall_back(set, values, baseline);
 }
 
 static int read_two_pages(papi_set_t *set, long long *values, const long long *baseline) {
     const counting_t *counting = set->state;
-    if (is_owner(counting) && read_page(&counting->user, 0, values, baseline) &&
-        read_page(&counting->user, 1, values, baseline))
+    if (is_owner(counting) && user_page_count(&counting->user, 0, values, baseline) &&
+        user_page_count(&counting->user, 1, values, baseline))
         return PAPI_OK;
     return fall_back(set, values, baseline);
 }
@@ -69,7 +64,7 @@ static int read_two_pages(papi_set_t *set, long long *values, const long long *b
 static int read_many_pages(papi_set_t *set, long long *values, const long long *baseline) {
     const counting_t *counting = set->state;
     if (is_owner(counting))
-        for (size_t i = 0; read_page(&counting->user, i, values, baseline);)
+        for (size_t i = 0; user_page_count(&counting->user, i, values, baseline);)
             if (!counting->user.pages[++i]) return PAPI_OK;
     return fall_back(set, values, baseline);
 }
@@ -148,7 +143,7 @@ int reading_read(papi_set_t *set, papi_sample_t *samples) {
     /* Each event is a group. Only those that wait for a counter need a system call. */
     int result = PAPI_OK;
     for (size_t i = 0; result == PAPI_OK && i < set->count; i++) {
-        if (user_page_sample(user->pages[i], user->unused_bits, &samples[i])) continue;
+        if (user_page_sample(user, i, &samples[i])) continue;
         samples[i] = (papi_sample_t){0};
         result = perf_groups_read_one(&counting->groups, i, samples);
     }

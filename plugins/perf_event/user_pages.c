@@ -14,14 +14,14 @@ bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
         void *mapped = mmap(NULL, MAPPED_SIZE, PROT_READ, MAP_SHARED | MAP_POPULATE,
                             groups->counters[i].fd, 0);
         user_page_t *page = user->pages[i] = mapped == MAP_FAILED ? NULL : mapped;
-        if (page && i == 0) user->unused_bits = 64U - page->pmc_width;
-        if (page && page->cap_user_rdpmc && can_extend(user->unused_bits) &&
-            page->pmc_width + user->unused_bits == 64)
+        if (page && page->cap_user_rdpmc && can_extend(page->pmc_width) &&
+            page->pmc_width == user->pages[0]->pmc_width)
             continue;
         user_pages_unmap(user);
         errno = saved_errno;
         return false;
     }
+    user->unused_bits = 64U - user->pages[0]->pmc_width;
     __atomic_store_n(&user->is_mapped, true, __ATOMIC_RELEASE);
     return true;
 }
@@ -32,7 +32,8 @@ void user_pages_unmap(user_pages_t *user) {
         munmap((void *)*page, MAPPED_SIZE);
 }
 
-bool user_page_sample(user_page_t *page, uint64_t unused_bits, papi_sample_t *sample) {
+bool user_page_sample(const user_pages_t *user, size_t i, papi_sample_t *sample) {
+    user_page_t *page = user->pages[i];
     uint32_t sequence = page->lock;
     if (!page->cap_user_time) return false;
     /* The page's times are those of its last update; this is the time since. */
@@ -43,5 +44,9 @@ bool user_page_sample(user_page_t *page, uint64_t unused_bits, papi_sample_t *sa
                      (((ticks & ((1ULL << shift) - 1)) * multiplier) >> shift);
     sample->time_enabled = page->time_enabled + since;
     sample->time_running = page->time_running + since;
-    return user_page_count(page, unused_bits, 0, &sample->value) && page->lock == sequence;
+    static const long long zeros[MAX_USER_PAGES];
+    long long totals[MAX_USER_PAGES];
+    if (!user_page_count(user, i, totals, zeros)) return false;
+    sample->value = (uint64_t)totals[i];
+    return page->lock == sequence;
 }

@@ -13,7 +13,7 @@ typedef const volatile struct perf_event_mmap_page user_page_t;
 
 typedef struct {
     user_page_t *pages[MAX_USER_PAGES + 1]; /* ends in NULL */
-    uint64_t unused_bits;                   /* 64 minus the counters' width */
+    unsigned unused_bits;                   /* 64 minus the counters' width */
     bool is_mapped;
 } user_pages_t;
 
@@ -26,18 +26,20 @@ void user_pages_unmap(user_pages_t *user);
  * which is rare enough to leave to a system call. Only the counted thread may call them: any
  * other would read the counters of its own CPU. */
 
-ALWAYS_INLINE bool user_page_count(user_page_t *page, uint64_t unused_bits, uint64_t baseline,
-                                   uint64_t *count) {
+/* Stores the total less baseline[i] in values[i]. */
+ALWAYS_INLINE bool user_page_count(const user_pages_t *user, size_t i, long long *values,
+                                   const long long *baseline) {
     /* The kernel writes the page on this CPU, so the order of the volatile accesses is enough. */
+    user_page_t *page = user->pages[i];
     uint32_t sequence = page->lock, index = page->index;
     if (__builtin_expect(index == 0, 0)) return false;
-    int64_t extended = sign_extend(read_counter(index), unused_bits);
-    uint64_t since = (uint64_t)page->offset - baseline + (uint64_t)extended;
+    int64_t extended = sign_extend(read_counter(index), &user->unused_bits);
+    uint64_t since = (uint64_t)page->offset - (uint64_t)baseline[i] + (uint64_t)extended;
     if (__builtin_expect(page->lock != sequence, 0)) return false;
-    *count = since;
+    values[i] = (long long)since;
     return true;
 }
 
-bool user_page_sample(user_page_t *page, uint64_t unused_bits, papi_sample_t *sample);
+bool user_page_sample(const user_pages_t *user, size_t i, papi_sample_t *sample);
 
 #endif

@@ -148,6 +148,9 @@ int main(int argc, char **argv) {
     /* The kernel patches its own code for the machine's first event of a kind and after its last.
      * Holding one of each keeps that cost, which depends on what else runs, out of the figures. */
     for (int i = 0; i < event_count; i++) open_kernel_event(events[i], -1);
+    /* In a child, whose thread has no events but the measured ones for the kernel to go through. */
+    pid_t child = fork();
+    if (child != 0) return !succeeded(child);
 
     if (figure->width == ONE_EVENT) event_count = 1;
     double value = figure->method == REPEATED ? measure_repeated(figure) : measure_fresh(figure);

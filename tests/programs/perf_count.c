@@ -84,7 +84,7 @@ static void count(char **names, int name_count, const char *const *options) {
     if (options['o'])
         must(PAPI_overflow(set, code_of(names[0]), (int)strtol(options['o'], NULL, 10), 0,
                            on_overflow));
-    long long values[name_count];
+    long long values[512];
     work();
     must(PAPI_start(set));
     work();
