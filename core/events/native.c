@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/lock.h"
+#include "base/thread_local.h"
 #include "events/lasting.h"
 
 #include <stdlib.h>
@@ -95,7 +96,7 @@ static int describe(struct component *component, const char *name, const papi_ev
 /* For a plugin without describe. A mask's name begins with its event's. */
 static int find_in_listing(struct component *component, const char *name,
                            const papi_event_t **spec) {
-    struct event *first, *mask;
+    struct event *first = NULL, *mask;
     int result = native_list(component, NULL, &first);
     for (struct event *at = first; result == PAPI_OK && at && !native_known(component, name);
          at = at->next)
@@ -116,6 +117,23 @@ static int find_term(const struct event *event, const char *name, struct event *
                    event->component->host.name);
 }
 
+/* The lock is let go while a plugin that may block describes a term, and another thread would take
+ * an event that is RESOLVING then for one that is computed from itself. So the terms come first. */
+static int find_terms_ahead(const struct event *event, const papi_event_t *spec) {
+    static THREAD_LOCAL unsigned char nesting;
+    if (!(event->component->capabilities.flags & PAPI_CAN_BLOCK) || !*spec->formula) return PAPI_OK;
+    if (nesting > MAX_EVENT_DEPTH)
+        return failure(PAPI_EINVAL, "%s is computed from itself, or nests more than %d deep",
+                       event->name, MAX_EVENT_DEPTH);
+    int result = PAPI_OK;
+    struct event *term;
+    nesting++;
+    for (const char *const *name = spec->terms; result == PAPI_OK && name && *name; name++)
+        result = find_term(event, *name, &term);
+    nesting--;
+    return result;
+}
+
 int native_find(struct component *component, const char *name, struct event **found) {
     struct event *event = native_known(component, name);
     if (!event || event->resolution == UNRESOLVED) {
@@ -124,6 +142,7 @@ int native_find(struct component *component, const char *name, struct event **fo
                                                 : find_in_listing(component, name, &spec);
         if (result != PAPI_OK) return result;
         if (!(event = native_intern(component, name))) return fail_no_memory();
+        if ((result = find_terms_ahead(event, spec)) != PAPI_OK) return result;
         if (event->resolution == UNRESOLVED) {
             event->spec = *spec;
             if ((result = event_complete(event, find_term)) != PAPI_OK) return result;
