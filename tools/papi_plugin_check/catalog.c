@@ -45,7 +45,9 @@ static void check_event(const papi_event_t *event) {
     const char *name = event->name;
     if (!name || !*name) broken("it emitted an event with no name");
     if (strlen(name) >= NAME_BYTES) broken("the name %.40s... has over 895 bytes", name);
-    if (strstr(name, ":::")) broken("the name %s has `:::`; the library adds the prefix", name);
+    /* Further on it may be part of another machine's name, as in "mic0:micpower:::tot0". */
+    if (strncmp(name + strcspn(name, ":"), ":::", 3) == 0)
+        broken("the name %s has `:::`; the library adds the prefix", name);
     if (event->kind != PAPI_KIND_COUNTER && event->kind != PAPI_KIND_GAUGE)
         broken("the kind of %s is no PAPI_KIND_*", name);
     if (event->data_type < PAPI_DATATYPE_INT64 || event->data_type > PAPI_DATATYPE_BIT64)
