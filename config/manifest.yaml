@@ -67,6 +67,12 @@ components:
     init_class: after_threads
     enabled: true
     lazy: true
+  - name: mic
+    library: mic.so
+    description: Events of Xeon Phi cards and other attached devices, from the host
+    init_class: after_threads
+    enabled: true
+    lazy: true
   - name: micpower
     library: micpower.so
     description: Power sensors of a Xeon Phi card, read on the card

@@ -1,0 +1,1 @@
+$(eval $(call plugin,mic,plugins/mic_protocol/protocol.c))
