@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
+#include "machine/frequency.h"
 #include "measure/choose.h"
 #include "measure/problems.h"
 #include "measure/run_folder.h"
@@ -82,6 +83,22 @@ bool session_is_on(void) {
 
 bool session_keeps_each_visit(void) { return chosen.keeps_each_visit; }
 
+/* Discovering the whole topology takes longer than all the rest of the start, so it is left for
+ * CPUs that the kernel does not name. */
+static void describe_cpu(void) {
+    char head[512] = "";
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (file) {
+        head[fread(head, 1, sizeof head - 1, file)] = '\0';
+        fclose(file);
+    }
+    const char *line = strstr(head, "model name");
+    if (!line || sscanf(line, "model name : %127[^\n]", report.cpu) != 1)
+        report_describe_cpu(&report);
+    report.highest_mhz = (int)(machine_max_hertz() / 1000000);
+    report.lowest_mhz = (int)(machine_min_hertz() / 1000000);
+}
+
 static void make_plan(struct plan *plan, struct counters *counters) {
     const char *events = list_in("PAPI_EVENTS"), *groups = list_in("PAPI_GROUPS");
     choose_events(plan, counters, events);
@@ -93,7 +110,7 @@ static void make_plan(struct plan *plan, struct counters *counters) {
         dprintf(STDERR_FILENO, PREFIX ": counting %s\n", plan->events[i]->key);
 
     if (!folder) folder = run_folder_locate("papi_hl_output");
-    report_describe_cpu(&report);
+    describe_cpu();
     origin = moment_now();
     report.command = program_invocation_short_name;
     report.plan = plan;

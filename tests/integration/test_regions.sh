@@ -115,6 +115,7 @@ the_default_is_useful_anywhere() {
     unset PAPI_EVENTS
     run 0 regions +a spin:2 -a
     equal "$(cat err)" ""
+    holds '.cpu_info != "" and (.min_cpu_rate_mhz | tonumber) > 0'
     holds '.threads."0".details."0".metrics | (.IPC // ."CPUs used") > 0'
 }
 

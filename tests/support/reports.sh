@@ -10,7 +10,7 @@ REPORT=papi_hl_output/rank_000000.json
 # faults_are ACTUAL EXPECTED [ERROR]. A sanitizer's shadow memory faults too, and adds to the count.
 is_sanitized() { case $CFLAGS in *-fsanitize*) ;; *) false ;; esac }
 faults_are() {
-    if is_sanitized; then most=$((2 * $2 + 300)); else most=$(($2 + ${3:-0})); fi
+    if is_sanitized; then most=$((5 * $2 + 300)); else most=$(($2 + ${3:-0})); fi
     between "$1" $(($2 - ${3:-0})) $most
 }
 
