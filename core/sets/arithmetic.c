@@ -55,25 +55,24 @@ void set_move_baseline(struct set *set, const papi_sample_t *totals) {
     }
 }
 
-enum since { SINCE_BASELINE, SINCE_OPEN };
+void set_copy_baseline(const struct set *set, papi_sample_t *starts) {
+    for (size_t i = 0; i < set->counter_count; i++)
+        starts[i] = (papi_sample_t){(uint64_t)set->baseline[i], set->counters[i].enabled_baseline,
+                                    set->counters[i].running_baseline};
+}
 
 /* A pass over the terms of a set's members, in the order of its `leaves`. */
 struct walk {
     const struct set *set;
-    const papi_sample_t *totals;
-    enum since since;
+    const papi_sample_t *starts, *totals;
     const uint16_t *leaf;
     double share; /* the least among the current member's counters */
 };
 
 static struct number counter_value(struct walk *walk, size_t position) {
-    const struct set *set = walk->set;
-    const papi_event_t *spec = set->counted[position];
+    const papi_event_t *spec = walk->set->counted[position];
     papi_sample_t total = walk->totals[position], start = {0};
-    if (spec->kind == PAPI_KIND_COUNTER && walk->since == SINCE_BASELINE)
-        start = (papi_sample_t){(uint64_t)set->baseline[position],
-                                set->counters[position].enabled_baseline,
-                                set->counters[position].running_baseline};
+    if (spec->kind == PAPI_KIND_COUNTER && walk->starts) start = walk->starts[position];
 
     struct number value = {.integer = (int64_t)(total.value - start.value)};
     if (spec->data_type == PAPI_DATATYPE_FP64)
@@ -98,9 +97,9 @@ static struct number evaluate(const struct event *event, struct walk *walk) {
     return event->formula ? formula_evaluate(event->formula, terms, event->hertz) : terms[0];
 }
 
-static void evaluate_members(const struct set *set, const papi_sample_t *totals, enum since since,
-                             long long *values, double *shares) {
-    struct walk walk = {set, totals, since, set->leaves, 1};
+void set_evaluate(const struct set *set, const papi_sample_t *starts, const papi_sample_t *totals,
+                  long long *values, double *shares) {
+    struct walk walk = {set, starts, totals, set->leaves, 1};
     for (size_t i = 0; i < set->member_count; i++) {
         const struct event *event = set->members[i].event;
         walk.share = 1;
@@ -112,21 +111,16 @@ static void evaluate_members(const struct set *set, const papi_sample_t *totals,
     }
 }
 
-void set_evaluate(const struct set *set, const papi_sample_t *totals, long long *values,
-                  double *shares) {
-    evaluate_members(set, totals, SINCE_BASELINE, values, shares);
-}
-
 int set_member_totals(struct set *set, long long *values) {
     papi_sample_t totals[set->counter_count];
     double shares[set->member_count];
     int result = set_sample(set, totals);
-    if (result == PAPI_OK) evaluate_members(set, totals, SINCE_OPEN, values, shares);
+    if (result == PAPI_OK) set_evaluate(set, NULL, totals, values, shares);
     return result;
 }
 
 long long event_accumulate(const struct event *event, long long sum, long long value) {
     if (event->spec.kind == PAPI_KIND_GAUGE) return value;
     if (event->spec.data_type == PAPI_DATATYPE_FP64) return bits_of(real_of(sum) + real_of(value));
-    return (long long)((uint64_t)sum + (uint64_t)value);
+    return plus(sum, value);
 }

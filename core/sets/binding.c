@@ -100,7 +100,7 @@ static int open_afresh(struct set *set) {
 }
 
 int set_open(struct set *set) {
-    if (!set->running) set->direct_key = 0;
+    if (!set->running) set_close_direct_path(set);
     int result = PAPI_OK;
     bool can_keep = set_is_open_here(set) && !set->watches;
     if (can_keep && set->plugin.count < set->counter_count && set->component->plugin.extend)
@@ -113,7 +113,7 @@ int set_open(struct set *set) {
 
 void set_close(struct set *set) {
     if (!set->is_open) return;
-    set->direct_key = 0;
+    set_close_direct_path(set);
     set->running = set->is_open = false;
     if (set->watches) watches_detach(set);
     if (!set->component->plugin.close) return;

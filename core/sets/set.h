@@ -35,7 +35,7 @@ enum direct_state { DIRECT_RUNNING, DIRECT_STOPPED };
 struct set {
     papi_set_t plugin; /* first, so that the direct path passes the set on as it is */
     /* direct_key(handle) plus a direct_state, or 0 if calls must take the general path. */
-    uintptr_t direct_key;
+    _Atomic uintptr_t direct_key;
     long long *baseline; /* each counter's total at the last start or reset */
     long long *scratch;  /* a value for each counter, for PAPI_accum */
     int handle;
@@ -78,6 +78,14 @@ static inline uintptr_t direct_key(int handle) {
     uintptr_t thread = (uintptr_t)pthread_self();
 #endif
     return thread ^ (uintptr_t)handle << (sizeof(uintptr_t) - sizeof handle) * CHAR_BIT;
+}
+
+static inline void set_open_direct_path(struct set *set, enum direct_state state) {
+    atomic_store_explicit(&set->direct_key, direct_key(set->handle) + state, memory_order_relaxed);
+}
+
+static inline void set_close_direct_path(struct set *set) {
+    atomic_store_explicit(&set->direct_key, 0, memory_order_relaxed);
 }
 
 static inline const struct event *counted_event(const struct set *set, size_t position) {

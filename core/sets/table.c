@@ -4,8 +4,8 @@
 #include "base/lock.h"
 #include "library.h"
 #include "sets/binding.h"
-#include "sets/counting.h"
 #include "sets/members.h"
+#include "sets/switching.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -115,7 +115,7 @@ static void outlive(struct set *set, const struct thread *thread) {
     } else if (set->running && (created_there || set->watches)) {
         set_lose(set, "the thread that started this event set has ended; start the set again");
     } else if (set->running) {
-        set->direct_key = 0;
+        set_close_direct_path(set);
         set->opener = NULL;
         return;
     }

@@ -119,7 +119,8 @@ static int count_thirty(void) {
     touch_pages(30);
     armed = was_armed;
     result = PAPI_stop(set, counts);
-    child_needs(result != PAPI_OK || (counts[0] >= 30 && counts[0] < 50 && counts[1] >= 30));
+    child_needs(result != PAPI_OK ||
+                (counts[0] >= 30 && counts[0] < 50 + 5 * STRAY_FAULTS && counts[1] >= 30));
     return result;
 }
 

@@ -1,19 +1,33 @@
 #include "support/workload.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-/* A sanitizer's shadow memory would add faults of its own. */
+/* ThreadSanitizer holds a signal back until the next call that it intercepts. */
+static void let_signals_in(void) {
+#ifdef __SANITIZE_THREAD__
+    static size_t (*volatile intercepted)(const char *) = strlen;
+    intercepted("");
+#endif
+}
+
+/* A sanitizer's shadow memory would add faults of its own, so it sees none of this. */
 __attribute__((no_sanitize("address", "thread"))) void touch_pages(long pages) {
     if (pages == 0) return;
     size_t page = (size_t)getpagesize(), size = (size_t)pages * page;
-    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory = (char *)syscall(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
+                                   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0L);
     if (memory == MAP_FAILED) abort();
-    madvise(memory, size, MADV_NOHUGEPAGE);
-    for (size_t at = 0; at < size; at += page) ((volatile char *)memory)[at] = 1;
-    munmap(memory, size);
+    syscall(SYS_madvise, memory, size, MADV_NOHUGEPAGE);
+    for (size_t at = 0; at < size; at += page) {
+        ((volatile char *)memory)[at] = 1;
+        let_signals_in();
+    }
+    syscall(SYS_munmap, memory, size);
 }
 
 static long cpu_microseconds(void) {

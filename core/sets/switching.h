@@ -1,6 +1,6 @@
-/* Starting, reading and stopping. Once a set is open, none of it locks or allocates. */
-#ifndef CORE_SETS_COUNTING_H
-#define CORE_SETS_COUNTING_H
+/* Start and stop. Once a set is open, neither locks nor allocates. */
+#ifndef CORE_SETS_SWITCHING_H
+#define CORE_SETS_SWITCHING_H
 
 #include "sets/set.h"
 

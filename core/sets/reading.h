@@ -1,0 +1,27 @@
+/* Read, reset and accum, which neither lock nor allocate. Like start and stop, each first tries the
+ * direct path, on which the plugin writes straight into the caller's array. The general path does
+ * the same for any set, from any thread. */
+#ifndef CORE_SETS_READING_H
+#define CORE_SETS_READING_H
+
+#include "sets/table.h"
+
+/* Keeps a general path's frame and saved registers off the direct path. */
+#define GENERAL static __attribute__((noinline))
+
+/* A plain set that this thread started and that is in that state, or NULL. */
+static inline struct set *direct_set(int handle, enum direct_state state) {
+    struct set *set = set_in_slot(handle);
+    bool matches = set && atomic_load_explicit(&set->direct_key, memory_order_relaxed) ==
+                              direct_key(handle) + state;
+    return __builtin_expect(matches, 1) ? set : NULL;
+}
+
+int set_find_with_events(int handle, struct set **set);
+/* Without `shares`, an event that had no turn on a counter is a failure. */
+int set_read_any(int handle, long long *values, double *shares);
+int set_check_all_counted(const struct set *set, const double *shares);
+int set_take_baseline(struct set *set);
+void set_clear_held(struct set *set);
+
+#endif
