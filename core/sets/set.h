@@ -33,9 +33,10 @@ struct set_options {
 enum direct_state { DIRECT_RUNNING, DIRECT_STOPPED };
 
 struct set {
-    papi_set_t plugin; /* first, so that the direct path passes the set on as it is */
-    /* direct_key(handle) plus a direct_state, or 0 if calls must take the general path. */
+    /* direct_key(handle) plus a direct_state, or 0 if calls must take the general path. First,
+     * since an atomic load takes no offset on every architecture. */
     _Atomic uintptr_t direct_key;
+    papi_set_t plugin;
     long long *baseline; /* each counter's total at the last start or reset */
     long long *scratch;  /* a value for each counter, for PAPI_accum */
     int handle;
