@@ -177,8 +177,8 @@ int call_begin(call_t *call, device_t *device, unsigned connection) {
 /* Returns 0, TRANSPORT_ENDED or TRANSPORT_LATE. */
 static ssize_t send_request(const call_t *call, mic_request_t request) {
     device_t *device = call->device;
-    mic_put_header(device->request,
-                   (mic_header_t){(uint32_t)call->request.at, ++device->sequence, request});
+    mic_put_header(device->request, (mic_header_t){(uint32_t)call->request.at, ++device->sequence,
+                                                   (int32_t)request});
     for (size_t sent = 0, size = MIC_HEADER_SIZE + call->request.at; sent < size;) {
         ssize_t moved =
             transport_send(&device->transport, device->request + sent, size - sent, call->deadline);
