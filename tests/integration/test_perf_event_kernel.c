@@ -1,4 +1,5 @@
 /* The perf_event component against this kernel's software events, which need no PMU. */
+#include "support/faults.h"
 #include "support/perf_sets.h"
 #include "support/workload.h"
 
@@ -11,13 +12,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A sanitizer's runtime takes page faults of its own. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-enum { SLACK = 40 };
-#else
-enum { SLACK = 0 };
+/* ThreadSanitizer's runtime takes many page faults of its own, and holds signals back. */
+static void need_exact_faults(void) {
+#ifdef __SANITIZE_THREAD__
+    skip();
 #endif
-#define assert_faults(value, expected) assert_in_range(value, expected, (expected) + SLACK)
+}
 
 static long long values[4];
 
@@ -30,6 +30,7 @@ static void warm_up(int set) {
 }
 
 TEST(clocks_and_faults_mix_in_any_order) {
+    need_exact_faults();
     const char *names[] = {"task-clock", "page-faults", "cpu-clock", "task-clock", "page-faults"};
     for (size_t first = 0; first < 3; first++) {
         int set = SET_OF(names[first], names[first + 1], names[first + 2]);
@@ -52,6 +53,7 @@ TEST(clocks_and_faults_mix_in_any_order) {
 }
 
 TEST(an_event_added_later_starts_from_zero) {
+    need_exact_faults();
     int set = SET_OF("page-faults");
     warm_up(set);
     touch_pages(30);
@@ -74,6 +76,7 @@ TEST(context_switches_count_in_the_default_domain) {
 }
 
 TEST(the_domain_tells_the_kernels_faults_from_the_users) {
+    need_exact_faults();
     int set = SET_OF("faults", "faults:k", "faults:uk"), zeros = open("/dev/zero", O_RDONLY);
     size_t size = 64 * (size_t)getpagesize();
     char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -92,6 +95,7 @@ TEST(the_domain_tells_the_kernels_faults_from_the_users) {
 }
 
 TEST(an_event_for_one_cpu_counts_only_there) {
+    need_exact_faults();
     cpu_set_t allowed, one;
     sched_getaffinity(0, sizeof allowed, &allowed);
     if (CPU_COUNT(&allowed) < 2) skip();
@@ -152,7 +156,7 @@ TEST(an_inherited_set_is_readable_while_threads_come_and_go) {
         pthread_join(thread, NULL);
     }
     assert_ok(PAPI_stop(set, values));
-    assert_in_range(values[0], 1000, 1300 + 1000 * SLACK);
+    assert_in_range(values[0], 1000, 1300 + 1000 * STRAY_FAULTS);
     assert_in_range(values[1], 1000, values[0]);
 }
 
@@ -184,6 +188,7 @@ static void on_overflow(int set, void *address, long long vector, void *context)
 }
 
 TEST(every_start_overflows_alike_and_neighbours_lose_nothing) {
+    need_exact_faults();
     int set = SET_OF("minor-faults", "faults"), code;
     assert_ok(PAPI_event_name_to_code("faults", &code));
     assert_ok(PAPI_overflow(set, code, 100, 0, on_overflow));
