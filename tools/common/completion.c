@@ -1,6 +1,7 @@
 /* Answers completion.bash from the tool's table. */
 #include "completion.h"
 
+#include <papillon/metrics.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,4 +83,13 @@ void print_completions(const tool_t *tool, char **words, size_t count) {
     if (strchr(begun, ',')) begun = strrchr(begun, ',') + 1;
     settled_length = (int)(begun - whole_word);
     if (complete) complete(begun);
+}
+
+static int offer_group(const char *name, void *begun) {
+    offer(name, begun);
+    return PAPI_OK;
+}
+
+void complete_groups(const char *begun) {
+    papillon_visit_groups(offer_group, (char *)begun);
 }

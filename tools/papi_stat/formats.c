@@ -1,5 +1,7 @@
 #include "papi_stat/formats.h"
 
+#include "common/csv.h"
+
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -88,14 +90,6 @@ void print_table(FILE *stream, const struct summary *summary, const char *subjec
 
 /* ---- CSV ---- */
 
-/* A spreadsheet takes text that begins with one of these for a formula. */
-static void print_text_field(FILE *stream, const char *text) {
-    bool looks_active = *text && strchr("=+-@\t\r", *text), is_quoted = strpbrk(text, ",\"\r\n");
-    fprintf(stream, ",%s%s", is_quoted ? "\"" : "", looks_active ? "'" : "");
-    for (; *text; text++) fprintf(stream, *text == '"' ? "%c\"" : "%c", *text);
-    if (is_quoted) putc('"', stream);
-}
-
 static const char *number_field(double number, char text[NUMBER_SIZE]) {
     return isnan(number) ? "" : number_text(number, text);
 }
@@ -106,9 +100,9 @@ void print_csv(FILE *stream, const struct summary *summary) {
     for (const struct row *row = summary->rows; row < summary->rows + summary->count; row++) {
         char one[NUMBER_SIZE], other[NUMBER_SIZE];
         fprintf(stream, "%s,%s", number_field(summary->at, one), kind_names[row->kind]);
-        print_text_field(stream, row->name);
+        print_csv_text(stream, row->name);
         fprintf(stream, ",%s", row->text);
-        print_text_field(stream, row->unit);
+        print_csv_text(stream, row->unit);
         fprintf(stream, ",%s,%s\n", number_field(row->deviation, one),
                 number_field(row->share, other));
     }

@@ -19,15 +19,6 @@ static struct output_wishes output;
 static long long interval_milliseconds, repeats = 1;
 static bool lists_groups;
 
-static int offer_group(const char *name, void *begun) {
-    offer(name, begun);
-    return PAPI_OK;
-}
-
-static void complete_groups(const char *begun) {
-    papillon_visit_groups(offer_group, (char *)begun);
-}
-
 static const option_t options[] = {
     {'e', "events", "EVENTS", "Count these events, separated by commas. May be repeated.",
      .list = &wishes.events, .complete = complete_events},

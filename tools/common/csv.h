@@ -1,0 +1,9 @@
+#ifndef TOOLS_COMMON_CSV_H
+#define TOOLS_COMMON_CSV_H
+
+#include <stdio.h>
+
+/* Prints a comma and the field. Text that a spreadsheet would take for a formula gets a ' first. */
+void print_csv_text(FILE *stream, const char *text);
+
+#endif
