@@ -90,6 +90,4 @@ static int offer_group(const char *name, void *begun) {
     return PAPI_OK;
 }
 
-void complete_groups(const char *begun) {
-    papillon_visit_groups(offer_group, (char *)begun);
-}
+void complete_groups(const char *begun) { papillon_visit_groups(offer_group, (char *)begun); }

@@ -1,12 +1,19 @@
 #include "csv.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
+static bool would_be_converted(const char *text) {
+    text += strspn(text, " \t\r\n");
+    bool is_formula = *text && strchr("=+-@", *text);
+    return is_formula ||
+           (isdigit((unsigned char)*text) && !text[strspn(text, "0123456789.,:/-+eE% ")]);
+}
+
 void print_csv_text(FILE *stream, const char *text) {
-    char first = text[strspn(text, " \t\r\n")];
-    bool looks_active = first && strchr("=+-@", first), is_quoted = strpbrk(text, ",;\t\"\r\n");
-    fprintf(stream, ",%s%s", is_quoted ? "\"" : "", looks_active ? "'" : "");
+    bool is_quoted = strpbrk(text, ",;\t\"\r\n");
+    fprintf(stream, ",%s%s", is_quoted ? "\"" : "", would_be_converted(text) ? "'" : "");
     for (; *text; text++) fprintf(stream, *text == '"' ? "%c\"" : "%c", *text);
     if (is_quoted) putc('"', stream);
 }

@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-/* Prints a comma and the field. Text that a spreadsheet would take for a formula gets a ' first. */
+/* Prints a comma and the field. Text that a spreadsheet would take for a formula, a number or a
+ * date gets a ' first. */
 void print_csv_text(FILE *stream, const char *text);
 
 #endif

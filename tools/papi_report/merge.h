@@ -1,0 +1,26 @@
+/* Folds records into threads, threads into processes, processes into ranks and ranks into the run,
+ * by the rules in docs/report-format.md. */
+#ifndef TOOLS_PAPI_REPORT_MERGE_H
+#define TOOLS_PAPI_REPORT_MERGE_H
+
+#include "papi_report/columns.h"
+
+struct merger {
+    struct run *run;
+    const struct groups *groups;
+
+    /* The rest begins as zeros. */
+    struct region *open[STAGES]; /* lists of the regions that the current one has visited */
+    long long rank;
+    size_t rank_bin;
+    bool has_rank;
+    json_t *host_positions;
+};
+
+/* The files of one rank must come in a row. `bin` is below MOST_BINS and never falls. `host` is
+ * the name of its node. Returns false, with the file's `damage` set, if it was left out. */
+bool merge_file(struct merger *merger, struct report_file *file, const char *host, size_t bin);
+
+void merge_finish(struct merger *merger);
+
+#endif
