@@ -187,8 +187,8 @@ struct papi_host {
     size_t size;
     /* The component's name in the manifest. */
     const char *name;
-    /* Records the cause and the remedy for the calling thread, and returns `code`. `format` is a
-     * string literal, as for printf. With no `%` in it the call is safe in a signal handler. */
+    /* Records the cause and the remedy for the calling thread, and returns `code`. `format` is as
+     * for printf, and lasts until fini. With no `%` in it the call is safe in a signal handler. */
     int (*fail)(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
     /* Prints a line on standard error if the user has set PAPI_VERBOSE. */
     void (*log)(const papi_host_t *host, const char *format, ...)

@@ -18,7 +18,7 @@ check-address check-thread: check-%: obj/%/Makefile
 	@rm -rf obj/$*/reports && mkdir -m 777 obj/$*/reports
 	@log=log_path=$(CURDIR)/obj/$*/reports/report; \
 	    ASAN_OPTIONS=$$log:verify_asan_link_order=0 UBSAN_OPTIONS=$$log:print_stacktrace=1 \
-	    TSAN_OPTIONS=$$log:die_after_fork=0:atexit_sleep_ms=0 TEST_TIMEOUT=600 \
+	    TSAN_OPTIONS=$$log:die_after_fork=0:atexit_sleep_ms=0:history_size=0 TEST_TIMEOUT=600 \
 	    $(MAKE) --no-print-directory -C obj/$* check; status=$$?; \
 	    ! grep -rE -A40 '(ERROR|WARNING): [A-Za-z]+Sanitizer|runtime error' obj/$*/reports && exit $$status
 

@@ -16,6 +16,9 @@ static struct manifest *manifest;
 static struct component *components;
 static int count;
 
+#define FOR_EACH_COMPONENT(at)                                                                     \
+    for (struct component *at = components; (at) && (at) < components + count; (at)++)
+
 /* By name, since a program's choice outlasts a shutdown and the manifest is then read again. */
 static char switched_off[MANIFEST_MAX_COMPONENTS][PAPI_MIN_STR_LEN];
 static int switched_off_count;
@@ -58,14 +61,14 @@ int component_find(int index, struct component **component) {
 }
 
 struct component *component_named(const char *name, size_t length) {
-    for (struct component *at = components; at < components + count; at++)
+    FOR_EACH_COMPONENT (at)
         if (strlen(at->host.name) == length && strncasecmp(at->host.name, name, length) == 0)
             return at;
     return NULL;
 }
 
 struct component *component_for_cpu(void) {
-    for (struct component *at = components; at < components + count; at++)
+    FOR_EACH_COMPONENT (at)
         if (at->working && at->capabilities.cpu_names) return at;
     return NULL;
 }
@@ -166,8 +169,9 @@ int component_require(struct component *component) {
 
 int components_start(enum init_class init_class) {
     int result = PAPI_OK;
-    for (struct component *at = components; at < components + count && result == PAPI_OK; at++)
-        if (entry_init_class(at->entry) == init_class && !entry_is_lazy(at->entry))
+    FOR_EACH_COMPONENT (at)
+        if (result == PAPI_OK && entry_init_class(at->entry) == init_class &&
+            !entry_is_lazy(at->entry))
             result = component_settle(at);
     return result;
 }
@@ -185,7 +189,7 @@ void components_stop(void) {
 }
 
 void components_after_fork(void) {
-    for (struct component *at = components; at && at < components + count; at++)
+    FOR_EACH_COMPONENT (at)
         if (at->working && at->plugin.after_fork) at->plugin.after_fork(&at->host);
 }
 
@@ -202,7 +206,7 @@ void components_free_thread_slots(struct thread *thread) {
 int components_find_device_plugin(const papi_plugin_t **plugin) {
     int result = library_enter();
     if (result != PAPI_OK) return result;
-    for (struct component *at = components; at < components + count; at++) {
+    FOR_EACH_COMPONENT (at) {
         if ((result = component_settle(at)) != PAPI_OK) return library_leave(result);
         if (at->working && at->plugin.device_type_attribute && at->plugin.device_attribute) {
             *plugin = &at->plugin;

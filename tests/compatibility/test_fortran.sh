@@ -4,7 +4,8 @@
 
 each_kind_of_call_gives_the_known_answer() {
     need_command gfortran
-    gfortran -I"$INCLUDE" -ffree-line-length-none -c "$FIXTURES/calls.F90"
+    case $CFLAGS in *-fsanitize=thread*) stray=100 ;; *) stray=8 ;; esac
+    gfortran -I"$INCLUDE" -DSTRAY=$stray -ffree-line-length-none -c "$FIXTURES/calls.F90"
     compile -o calls calls.o "$BUILD/obj/tests/support.a" "$LIB/libpapi.so" -Wl,-rpath,"$LIB" \
         "$(gfortran -print-file-name=libgfortran.so)"
     PAPI_CSV_EVENT_FILE=$FIXTURES/presets.csv PAPI_EVENTS=perf::PAGE-FAULTS ./calls

@@ -1,5 +1,6 @@
 /* The rate calls and the calls of PAPI 5, over presets that are multiples of the page faults. */
 #include "support/check.h"
+#include "support/faults.h"
 #include "support/places.h"
 #include "support/workload.h"
 
@@ -8,8 +9,8 @@
 #include <unistd.h>
 
 /* A sanitizer's own faults, as the calls first touch their stack, are counted too. */
-enum { PAGES = 500, STRAY = 8 };
-#define assert_faults(count, multiple, pages)                                                      \
+enum { PAGES = 500, STRAY = 8 + STRAY_FAULTS };
+#define assert_multiple(count, multiple, pages)                                                    \
     assert_in_range(count, (multiple) * (pages), (multiple) * ((pages) + STRAY))
 
 static float real, cpu, rate;
@@ -29,7 +30,7 @@ TEST(ipc_covers_the_time_since_the_last_call) {
     for (long pages = PAGES; pages <= 3 * PAGES; pages += PAGES) {
         touch_pages(pages);
         assert_ok(ipc());
-        assert_faults(events, 6, pages);
+        assert_multiple(events, 6, pages);
         assert_true(rate == 1.5);
     }
     assert_ok(PAPI_rate_stop());
@@ -41,7 +42,7 @@ TEST(flops_are_per_second_of_cpu_time) {
     touch_pages(PAGES);
     usleep(20000);
     assert_ok(PAPI_flops_rate(PAPI_FP_OPS, &real, &cpu, &events, &rate));
-    assert_faults(events, 2, PAGES);
+    assert_multiple(events, 2, PAGES);
     assert_true(cpu > 0 && real > cpu + 0.015);
     assert_float_equal(rate * cpu * 1e6F, (float)events, 0.01F);
 }
@@ -51,7 +52,7 @@ TEST(another_rate_starts_afresh) {
     touch_pages(PAGES);
     for (long pages = 0; pages <= PAGES; pages += PAGES) {
         assert_ok(PAPI_flips_rate(PAPI_FP_INS, &real, &cpu, &events, &rate));
-        assert_faults(events, 1, pages);
+        assert_multiple(events, 1, pages);
         touch_pages(PAGES);
     }
 }
@@ -64,9 +65,9 @@ TEST(epc_takes_any_event_even_the_cycles) {
             touch_pages(PAGES);
             assert_ok(PAPI_epc(codes[i], &real, &cpu, &reference, &core, &events, &rate));
         }
-        assert_faults(events, multiples[i], PAGES);
-        assert_faults(core, 4, PAGES);
-        assert_faults(reference, 3, PAGES);
+        assert_multiple(events, multiples[i], PAGES);
+        assert_multiple(core, 4, PAGES);
+        assert_multiple(reference, 3, PAGES);
         assert_true(rate == (float)multiples[i] / 4);
     }
 }
@@ -122,13 +123,13 @@ TEST(counters_reset_when_read_or_accumulated) {
     assert_ok(PAPI_start_counters((int[]){PAPI_FP_INS, PAPI_FP_OPS}, 2));
     touch_pages(PAGES);
     assert_ok(PAPI_read_counters(values, 3));
-    assert_faults(values[0], 1, PAGES);
+    assert_multiple(values[0], 1, PAGES);
     touch_pages(2 * PAGES);
     assert_ok(PAPI_accum_counters(values, 2));
-    assert_faults(values[1], 2, 3 * PAGES);
+    assert_multiple(values[1], 2, 3 * PAGES);
     touch_pages(PAGES);
     assert_ok(PAPI_stop_counters(values, 2));
-    assert_faults(values[0], 1, PAGES);
+    assert_multiple(values[0], 1, PAGES);
     assert_int_equal(values[2], 7);
 }
 

@@ -117,9 +117,6 @@ static void try_index(int index) {
     explains(
         PAPI_get_dev_type_attr((void *)(intptr_t)index, PAPI_DEV_TYPE_ATTR__INT_COUNT, values));
     explains(PAPI_get_dev_attr((void *)(intptr_t)index, 0, PAPI_DEV_ATTR__CPU_UINT_MODEL, values));
-    explains(PAPI_flips_rate(index, &real, &real, values, &real));
-    explains(PAPI_flops_rate(index, &real, &real, values, &real));
-    explains(PAPI_start_counters(&index, 1));
 }
 
 /* `set` is running, or there is none. */
@@ -154,15 +151,6 @@ static void try_null_pointers(int set) {
     explains(PAPI_get_thr_specific(PAPI_USR1_TLS, NULL));
     explains(PAPI_get_dmem_info(NULL));
     explains(PAPI_enum_dev_type(PAPI_DEV_TYPE_ENUM__ALL, NULL));
-    explains(PAPI_ipc(NULL, NULL, NULL, NULL));
-    explains(PAPI_epc(0, NULL, NULL, NULL, NULL, NULL, NULL));
-    explains(PAPI_start_counters(NULL, 1));
-    explains(PAPI_read_counters(NULL, 1));
-    explains(PAPI_accum_counters(NULL, 1));
-    explains(PAPI_stop_counters(NULL, 1));
-    explains(PAPI_hl_region_begin(NULL));
-    explains(PAPI_hl_read(NULL));
-    explains(PAPI_hl_region_end(NULL));
     explains(papillon_visit_settings(NULL, NULL));
     explains(papillon_visit_groups(NULL, NULL));
     explains(papillon_visit_preset_tables(NULL, NULL));
@@ -191,6 +179,22 @@ static void try_the_rest(void) {
     assert_non_null(PAPI_get_hardware_info());
     assert_non_null(PAPI_get_executable_info());
     assert_non_null(PAPI_get_shared_lib_info());
+}
+
+/* These may initialise the library, so they come last. */
+static void try_the_simple_calls(void) {
+    explains(PAPI_ipc(NULL, NULL, NULL, NULL));
+    explains(PAPI_epc(0, NULL, NULL, NULL, NULL, NULL, NULL));
+    explains(PAPI_start_counters(NULL, 1));
+    explains(PAPI_read_counters(NULL, 1));
+    explains(PAPI_accum_counters(NULL, 1));
+    explains(PAPI_stop_counters(NULL, 1));
+    explains(PAPI_hl_region_begin(NULL));
+    explains(PAPI_hl_read(NULL));
+    explains(PAPI_hl_region_end(NULL));
+    explains(PAPI_flips_rate(-1, &real, &real, values, &real));
+    explains(PAPI_flops_rate(-1, &real, &real, values, &real));
+    explains(PAPI_start_counters(&(int){-1}, 1));
     explains(PAPI_rate_stop());
     assert_non_null(PAPI_strerror(PAPI_hl_stop()));
 }
@@ -214,6 +218,7 @@ static void try_everything(int running, int stopped, int stale_set, int stale_co
     try_index(INT_MIN);
     try_index(INT_MAX);
     free(huge);
+    try_the_simple_calls();
 }
 
 static int old_set = PAPI_NULL, old_code;

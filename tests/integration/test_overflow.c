@@ -69,6 +69,9 @@ TEST(two_events_overflow_at_their_own_rates_and_follow_a_removal) {
     assert_ok(PAPI_add_event(set, MINOR_FAULTS));
     assert_ok(PAPI_overflow(set, FAULTS, 100, 0, handler));
     assert_ok(PAPI_overflow(set, MINOR_FAULTS, 250, 0, handler));
+#ifdef __SANITIZE_THREAD__
+    skip(); /* it keeps only one of two signals that arrive together */
+#endif
     run(set, 5050, counts);
     assert_in_range(seen.calls[0], 49, 51);
     assert_in_range(seen.calls[1], 19, 21);

@@ -3,7 +3,9 @@
 #define TESTS_SUPPORT_FAULTS_H
 
 /* A sanitizer's shadow memory faults too, so there a count may be higher by this much. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_THREAD__)
+enum { STRAY_FAULTS = 100 };
+#elif defined(__SANITIZE_ADDRESS__)
 enum { STRAY_FAULTS = 40 };
 #else
 enum { STRAY_FAULTS = 0 };
