@@ -4,32 +4,44 @@
 
 #include <stdlib.h>
 
-enum { CHUNK_SIZE = 1 << 16 };
+enum { CHUNK_WORDS = 8192 };
 
-static _Thread_local struct obstack *parsing_into;
+struct chunk {
+    struct chunk *earlier;
+    size_t left;
+    double words[]; /* as aligned as any of Jansson's values */
+};
 
-static void *new_chunk(long size) { return tool_resize(NULL, (size_t)size, 1); }
+static _Thread_local struct document *being_parsed;
 
 static void *allocate(size_t size) {
-    return parsing_into ? obstack_alloc(parsing_into, (int)size) : new_chunk((long)size);
+    if (!being_parsed) return tool_resize(NULL, size, 1);
+    struct chunk *chunk = being_parsed->chunks;
+    size_t words = (size + sizeof *chunk->words - 1) / sizeof *chunk->words;
+    if (!chunk || chunk->left < words) {
+        size_t room = words > CHUNK_WORDS ? words : CHUNK_WORDS;
+        chunk = tool_resize(NULL, sizeof *chunk + room * sizeof *chunk->words, 1);
+        *chunk = (struct chunk){being_parsed->chunks, room};
+        being_parsed->chunks = chunk;
+    }
+    return chunk->words + (chunk->left -= words);
 }
 
 static void release(void *memory) {
-    if (!parsing_into) free(memory);
+    if (!being_parsed) free(memory);
 }
 
 void documents_begin(void) { json_set_alloc_funcs(allocate, release); }
 
 void document_parse(struct document *document, const char *bytes, size_t size,
                     json_error_t *error) {
-    obstack_specify_allocation(&document->memory, CHUNK_SIZE, sizeof(double), new_chunk, free);
-    parsing_into = &document->memory;
+    being_parsed = document;
     document->root =
         json_loadb(bytes, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, error);
-    parsing_into = NULL;
-    if (!document->root) obstack_free(&document->memory, NULL);
+    being_parsed = NULL;
 }
 
 void document_free(struct document *document) {
-    if (document->root) obstack_free(&document->memory, NULL);
+    for (struct chunk *chunk; (chunk = document->chunks); free(chunk))
+        document->chunks = chunk->earlier;
 }

@@ -1,5 +1,5 @@
 /* A merged run: a tree of regions, each with a cell for every column. Files are folded in as they
- * are read, so it does not grow with the number of ranks. */
+ * are read, so it grows with the nodes and not with the ranks. */
 #ifndef TOOLS_PAPI_REPORT_RUN_H
 #define TOOLS_PAPI_REPORT_RUN_H
 
