@@ -26,13 +26,13 @@ int library_require_init(void) {
 }
 
 int library_enter(void) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = library_require_init();
     return result == PAPI_OK ? result : library_leave(result);
 }
 
 int library_leave(int result) {
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return result;
 }
 
@@ -72,31 +72,29 @@ int PAPI_library_init(int version) {
                        "the program asks for PAPI %d.%d, and this library is PAPI 7: pass "
                        "PAPI_VER_CURRENT, and compile with a papi.h of version 7",
                        PAPI_VERSION_MAJOR(version), PAPI_VERSION_MINOR(version));
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = levels & PAPI_LOW_LEVEL_INITED ? PAPI_OK : bring_up();
     return library_leave(result == PAPI_OK ? version : result);
 }
 
 void PAPI_shutdown(void) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     take_down();
     current_generation++;
-    lock_release(LOCK_CATALOG);
+    lock_release();
 }
 
 /* Descriptors are closed now and not at the next call, by which time a child that has closed all
  * its files may have reused their numbers. */
 static void after_fork_in_child(void) {
-    locks_after_fork_in_child();
     user_locks_after_fork();
-    lock_acquire(LOCK_CATALOG);
     current_generation++;
     components_after_fork();
     sets_after_fork();
     threads_after_fork();
-    lock_release(LOCK_CATALOG);
+    lock_release();
 }
 
 __attribute__((constructor)) static void watch_for_forks(void) {
-    pthread_atfork(locks_before_fork, locks_after_fork_in_parent, after_fork_in_child);
+    pthread_atfork(lock_acquire, lock_release, after_fork_in_child);
 }

@@ -101,11 +101,11 @@ static int checked(const struct component *component, int result) {
 }
 
 void component_release_lock(const struct component *component) {
-    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_release(LOCK_CATALOG);
+    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_release();
 }
 
 void component_regain_lock(const struct component *component) {
-    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_acquire(LOCK_CATALOG);
+    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_acquire();
 }
 
 void component_call_begin(const struct component *component) {

@@ -39,12 +39,12 @@ static int option_number(const papi_host_t *host, const char *key, double lowest
 
 static void **thread_slot(const papi_host_t *host) {
     if (!this_thread || !this_thread->plugin_slots) {
-        lock_acquire(LOCK_CATALOG);
+        lock_acquire();
         error_mute();
         if (thread_register() == PAPI_OK)
             this_thread->plugin_slots = calloc((size_t)components_count(), sizeof(void *));
         error_unmute();
-        lock_release(LOCK_CATALOG);
+        lock_release();
     }
     if (!this_thread || !this_thread->plugin_slots) return NULL;
     return &this_thread->plugin_slots[owner(host)->index];

@@ -10,14 +10,14 @@
 #include <string.h>
 
 int PAPI_num_components(void) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = components_find();
     return library_leave(result == PAPI_OK ? components_count() : result);
 }
 
 int PAPI_get_component_index(const char *name) {
     if (!name) return fail_null("name");
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = components_find();
     if (result != PAPI_OK) return library_leave(result);
     size_t length = strnlen(name, PAPI_MAX_STR_LEN);
@@ -28,15 +28,15 @@ int PAPI_get_component_index(const char *name) {
 
 const char *papillon_component_name(int index) {
     struct component *component;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     const char *name = component_find(index, &component) == PAPI_OK ? component->host.name : NULL;
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return name;
 }
 
 int PAPI_disable_component(int index) {
     struct component *component;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = component_find(index, &component);
     if (result == PAPI_OK && PAPI_is_initialized())
         result = failure(PAPI_ENOINIT, "components can be disabled only before PAPI_library_init");

@@ -127,8 +127,8 @@ static const PAPI_component_info_t *info_of(int index) {
 }
 
 const PAPI_component_info_t *PAPI_get_component_info(int index) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     const PAPI_component_info_t *info = info_of(index);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return info;
 }

@@ -38,9 +38,9 @@ static int keep_emitted(struct harvest *harvest, const papi_event_t *event) {
 }
 
 static int emit(void *harvest, const papi_event_t *event) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = keep_emitted(harvest, event);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return result;
 }
 

@@ -19,9 +19,9 @@ static int find_plugin(const papi_plugin_t **plugin) {
 int PAPI_enum_dev_type(int filter, void **handle) {
     if (!handle) return fail_null("handle");
     const papi_plugin_t *plugin;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int status = find_plugin(&plugin);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     if (status != PAPI_OK) return status;
 
     for (int type = next_type; filter && type < PAPI_DEV_TYPE_ID__MAX_NUM; type++) {
@@ -52,19 +52,19 @@ static int begin_query(const void *handle, const void *value, const papi_plugin_
 int PAPI_get_dev_type_attr(void *handle, PAPI_dev_type_attr_e attribute, void *value) {
     const papi_plugin_t *plugin;
     int type;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int status = begin_query(handle, value, &plugin, &type);
     if (status == PAPI_OK) status = plugin->device_type_attribute(type, attribute, value);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return status;
 }
 
 int PAPI_get_dev_attr(void *handle, int device, PAPI_dev_attr_e attribute, void *value) {
     const papi_plugin_t *plugin;
     int type;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int status = begin_query(handle, value, &plugin, &type);
     if (status == PAPI_OK) status = plugin->device_attribute(type, device, attribute, value);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return status;
 }

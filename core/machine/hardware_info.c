@@ -31,8 +31,8 @@ const PAPI_hw_info_t *PAPI_get_hardware_info(void) {
     static PAPI_hw_info_t info;
     static _Atomic bool described;
     if (described) return &info;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     if (!described) described = describe_hardware(&info) == PAPI_OK;
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return described ? &info : NULL;
 }

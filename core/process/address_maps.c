@@ -55,9 +55,9 @@ const PAPI_exe_info_t *PAPI_get_executable_info(void) {
     static PAPI_exe_info_t info;
     static _Atomic bool described;
     if (described) return &info;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     if (!described) described = describe_executable(&info) == PAPI_OK;
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return described ? &info : NULL;
 }
 
@@ -103,11 +103,11 @@ static int add_library(struct dl_phdr_info *object, __attribute__((unused)) size
 const PAPI_shlib_info_t *PAPI_get_shared_lib_info(void) {
     static PAPI_shlib_info_t info;
     int count = 0;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int status = dl_iterate_phdr(add_library, &count);
     PAPI_address_map_t *maps = count ? libraries->maps : NULL;
     if (status == PAPI_OK && (info.map != maps || info.count != count))
         info = (PAPI_shlib_info_t){maps, count};
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return status == PAPI_OK ? &info : NULL;
 }

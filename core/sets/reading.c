@@ -157,8 +157,8 @@ int PAPI_write(int handle, long long *values) {
         all_native = set->members[i].event == counted_event(set, i);
     if (!set->component->plugin.write || !all_native)
         return failure(PAPI_ENOSUPP, "these events cannot be set; PAPI_reset zeroes a counter");
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     if (!set->is_open) result = set_open(set);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return result == PAPI_OK ? set->component->plugin.write(&set->plugin, values) : result;
 }

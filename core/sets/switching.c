@@ -46,16 +46,16 @@ static int switch_on(struct set *set) {
 
 /* After a failure in the plugin, whose state is then unknown. */
 GENERAL int close_after(struct set *set, int result) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     set_close(set);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     return result;
 }
 
 GENERAL int open_and_start(struct set *set) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = set_open(set);
-    lock_release(LOCK_CATALOG);
+    lock_release();
     if (result == PAPI_OK) result = switch_on(set);
     return result == PAPI_OK ? result : close_after(set, result);
 }

@@ -43,7 +43,7 @@ int set_find(int handle, struct set **set) {
 }
 
 int set_begin_edit(int handle, struct set **set) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     int result = set_find(handle, set);
     if (result == PAPI_OK && (*set)->running)
         result = failure(PAPI_EISRUN, "the event set is running; call PAPI_stop first");

@@ -53,7 +53,7 @@ static struct copy *copy_of(int component) {
 
 const void *component_info_to_7_0(const PAPI_component_info_t *info) {
     if (!info) return NULL;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     struct copy *copy = copy_of(info->CmpIdx);
     struct component_info_7_0 *old = copy ? &copy->info : NULL;
     if (old) {
@@ -61,15 +61,15 @@ const void *component_info_to_7_0(const PAPI_component_info_t *info) {
         update(old->numbers, sizeof old->numbers, info, AT(initialized));
         update(old->rest, sizeof old->rest, info, AT(pmu_names));
     }
-    lock_release(LOCK_CATALOG);
+    lock_release();
     if (!old) fail_no_memory();
     return old;
 }
 
 void refresh_component_infos_7_0(const PAPI_component_info_t *current(int component)) {
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     for (const struct copy *copy = copies; copy; copy = copy->next)
         if (copy->component < PAPI_num_components())
             component_info_to_7_0(current(copy->component));
-    lock_release(LOCK_CATALOG);
+    lock_release();
 }

@@ -35,7 +35,7 @@ void threads_set_id_function(thread_id_fn *function) {
 
 static void end_thread(void *record) {
     struct thread *thread = record;
-    lock_acquire(LOCK_CATALOG);
+    lock_acquire();
     end_hook(thread);
     *thread->link = thread->next;
     if (thread->next)
@@ -44,7 +44,7 @@ static void end_thread(void *record) {
         end = thread->link;
     if (thread == this_thread) this_thread = NULL;
     free(thread);
-    lock_release(LOCK_CATALOG);
+    lock_release();
 }
 
 int thread_register(void) {
