@@ -38,6 +38,18 @@ static void describe_terms(const struct event *event, PAPI_event_info_t *info) {
         COPY_WHOLE(info->postfix, formula_postfix(event->formula));
 }
 
+/* A caveat of a term holds for what is computed from it. */
+static void add_notes_of_terms(const struct event *event, PAPI_event_info_t *info) {
+    for (size_t i = 0; i < event->term_count; i++) {
+        const char *note = event->terms[i]->spec.note;
+        size_t length = strlen(info->note);
+        if (!strstr(info->note, note))
+            snprintf(info->note + length, sizeof info->note - length, "%s%s", length ? "; " : "",
+                     note);
+        add_notes_of_terms(event->terms[i], info);
+    }
+}
+
 static const char *description_of(const struct event *event) {
     if (event->listed && *event->listed->description) return event->listed->description;
     return event->resolution == RESOLVED ? event->spec.description : "";
@@ -68,6 +80,7 @@ static void describe_defined(struct event *event, PAPI_event_info_t *info) {
     if (*event->chosen->label) COPY(info->short_descr, event->chosen->label);
     if (*event->chosen->description) COPY(info->long_descr, event->chosen->description);
     describe_value(&event->spec, info);
+    add_notes_of_terms(event, info);
     describe_terms(event, info);
 }
 

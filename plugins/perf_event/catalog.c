@@ -3,6 +3,7 @@
 #include "perf/host.h"
 #include "perf/names.h"
 #include "perf/pfm.h"
+#include "perf_event/implemented.h"
 #include "perf_event/machine.h"
 
 #include <linux/perf_event.h>
@@ -78,6 +79,7 @@ static const char *note_on(const perf_code_t *code) {
                    ? "Happens only in kernel mode, which its modifiers leave out."
                    : "Happens only in kernel mode, which is counted whatever the domain.";
     if (code->source == PERF_SOURCE_DEVICE) return "Counts every mode, whatever the domain.";
+    if (is_known_to_be_unimplemented(code)) return "This PMU lacks the event, and counts 0 for it.";
     if (code->source != PERF_SOURCE_CORE || machine.core_kinds < 2) return NULL;
     return code->any_core ? "Summed over every kind of core."
                           : "Counts only while the thread runs on this PMU's kind of core.";

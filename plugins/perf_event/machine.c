@@ -37,10 +37,10 @@ static int counters_by_libpfm(void) {
     return 0;
 }
 
-/* The largest group that the kernel accepts, of an event that needs a general counter. */
-static int counters_by_trial(void) {
+/* The largest group of one generic event that the kernel accepts. */
+static int counters_by_trial(uint64_t event) {
     struct perf_event_attr attr = {.size = PERF_ATTR_SIZE_VER1,
-                                   .config = PERF_COUNT_HW_BRANCH_MISSES,
+                                   .config = event,
                                    .disabled = 1,
                                    .enable_on_exec = 1, /* or Arm overlooks the leader */
                                    .exclude_kernel = 1,
@@ -53,6 +53,14 @@ static int counters_by_trial(void) {
     }
     for (int i = count; i-- > 0;) close(fds[i]);
     return count;
+}
+
+/* Branch misses come first, since instructions may have a counter of their own. */
+static int count_counters(void) {
+    int count = counters_by_libpfm();
+    if (count == 0) count = counters_by_trial(PERF_COUNT_HW_BRANCH_MISSES);
+    if (count == 0) count = counters_by_trial(PERF_COUNT_HW_INSTRUCTIONS);
+    return count > 0 ? count : 1;
 }
 
 static const char *const *pmu_names(void) {
@@ -85,8 +93,8 @@ int machine_probe(papi_capabilities_t *capabilities) {
     if (machine.core_kinds == 0) {
         capabilities->counters = -1;
         capabilities->limitation = perf_no_pmu_reason();
-    } else if (!(capabilities->counters = counters_by_libpfm())) {
-        capabilities->counters = counters_by_trial();
+    } else {
+        capabilities->counters = count_counters();
     }
     return PAPI_OK;
 }

@@ -34,6 +34,14 @@ hardware_check_finds_a_wrong_table() {
     has out '^empty loop +PAPI_TOT_INS .* 2\.020 +FAILED$'
 }
 
+the_tools_know_what_this_pmu_lacks() {
+    run 0 papi_avail -a
+    has out '^Number Hardware Counters : [67]$'
+    has out '^PAPI_BR_PRC .*This PMU lacks the event'
+    lacks out '^PAPI_TOT_(INS|CYC) .*lacks'
+}
+
+check the_tools_know_what_this_pmu_lacks
 check known_to_libpfm
 check hardware_check_passes_and_says_what_it_skips
 check hardware_check_finds_a_wrong_table
