@@ -44,8 +44,8 @@ static void add_notes_of_terms(const struct event *event, PAPI_event_info_t *inf
         const char *note = event->terms[i]->spec.note;
         size_t length = strlen(info->note);
         if (!strstr(info->note, note))
-            snprintf(info->note + length, sizeof info->note - length, "%s%s", length ? "; " : "",
-                     note);
+            snprintf(info->note + length, sizeof info->note - length, "%s%s: %s",
+                     length ? "; " : "", event->terms[i]->name, note);
         add_notes_of_terms(event->terms[i], info);
     }
 }

@@ -31,7 +31,7 @@ static int count(const papillon_definition_t *definition, void *failures) {
     if (PAPI_event_name_to_code(definition->name, &code) != PAPI_OK ||
         PAPI_get_event_info(code, &info) != PAPI_OK || count_alone(code, &value) != PAPI_OK)
         trouble = papillon_error_detail();
-    else if (!has_terms(&info, definition) || strcmp(info.note, definition->note) != 0)
+    else if (!has_terms(&info, definition) || strstr(info.note, definition->note) != info.note)
         trouble = "the library uses another definition";
     else
         printf("%s %lld\n", definition->name, value);
