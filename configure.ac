@@ -2,6 +2,15 @@ AC_PREREQ([2.69])
 AC_INIT([Papillon], [1.0.0], [], [papillon])
 AC_CONFIG_SRCDIR([sdk/papi.h])
 
+dnl Autoconf clears core dumps with `rm -f core`, which fails in the source tree, on the folder.
+rm() {
+    for argument; do
+        shift
+        test "$argument" = core && test -d core || set -- "$[]@" "$argument"
+    done
+    command rm "$[]@"
+}
+
 AC_PROG_CC
 AC_CHECK_TOOL([AR], [ar])
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
@@ -44,7 +53,8 @@ expand() (
 )
 root=$(expand '$prefix')
 for part in "$bindir" "$libdir" "$includedir" "$datadir" "$mandir" "$sysconfdir"; do
-    until case $(expand "$part")/ in "${root%/}"/*) true ;; *) false ;; esac; do
+    dnl The x keeps the pattern from beginning with an empty string, which bash 5.2 never matches.
+    until case x$(expand "$part")/ in "x${root%/}"/*) true ;; *) false ;; esac; do
         root=$(dirname "$root")
     done
 done

@@ -5,7 +5,7 @@
 
 # Nothing of the calling build may leak into these.
 PATH=${PATH#*:}
-unset CC CFLAGS STAGE BUILD
+unset CC CFLAGS STAGE BUILD ONLY TEST_TALLY
 
 unpack() { mkdir source && tar -C source --strip-components=1 -xf "$TARBALL"; }
 

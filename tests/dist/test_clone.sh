@@ -10,7 +10,8 @@ a_clone_builds_as_a_packager_would_have_it() {
     (
         cd clone
         ./configure --enable-werror --disable-tests --prefix=/usr --libdir=/usr/lib64 \
-            --sysconfdir=/etc CC=clang
+            --sysconfdir=/etc CC=clang 2>../complaints
+        lacks ../complaints .
         make -j "$(($(nproc) + 2))"
         make install DESTDIR="$(dirname "$PWD")/root"
         make distclean
