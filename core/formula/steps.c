@@ -80,7 +80,7 @@ static int take_number(struct builder *builder) {
     struct step step = {.operation = PUSH_CONSTANT, .constant = {.is_real = true, .real = real}};
     if (real < 0x1p63 && strspn(builder->at, DIGITS) == length)
         step.constant = (struct number){.integer = strtoll(builder->at, NULL, 10)};
-    else if (real <= 0x1p53 && real == floor(real))
+    else if (real <= 0x1p53 && real == (double)(int64_t)real)
         step.constant = (struct number){.integer = (int64_t)real};
 
     char token[LONGEST_NUMBER + 1];
