@@ -21,7 +21,7 @@ uninstalling_removes_what_was_installed() {
     find "$root" ! -type l ! -perm -o=r >private
     lacks private .
     make_in_build uninstall DESTDIR="$PWD/a b"
-    find 'a b' ! -type d -o -name '*papi*' >left
+    find "$root" -mindepth 1 \( ! -type d -o -name '*papi*' \) >left
     lacks left .
 }
 

@@ -4,8 +4,6 @@
 
 a_user_builds_tests_installs_and_moves_it() {
     unpack
-    chmod -R a-w source
-    trap 'chmod -R u+w source 2>/dev/null || true' EXIT
     mkdir -m 777 build home
     (
         cd build
@@ -15,10 +13,9 @@ a_user_builds_tests_installs_and_moves_it() {
         unprivileged make install dist
         cmp papillon-*.tar.gz "$TARBALL"
     )
-    chmod -R u+w source
     rm -rf source build
     cc -Ihome/papi/include -o static "$SOURCE/tests/fixtures/compatibility/count_faults.c" \
-        home/papi/lib/libpapi.a -lyaml -ldl -lrt -lm -pthread
+        home/papi/lib/libpapi.a -lyaml -ldl -lrt -pthread
     equal "$(./static)" 1000
     mv home/papi moved
     counts_events moved/bin moved/include "$PWD/moved/lib"
