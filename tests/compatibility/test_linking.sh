@@ -1,5 +1,5 @@
 #!/bin/sh
-# Clients of the old sonames and of the archive.
+# Clients of the old sonames and of the archive. Debian installs its PAPI 7.0 under /usr.
 # shellcheck source=clients.sh
 . "$SOURCE/tests/compatibility/clients.sh"
 export PAPI_CSV_EVENT_FILE="$FIXTURES/presets.csv"
@@ -46,6 +46,24 @@ a_client_with_papis_own_old_header_sees_the_same() {
     ./old | diff expected -
 }
 
+papis_own_tools_run_on_this_library() {
+    needs /usr/bin/papi_avail 2>&1 | grep -qx 'libpapi.so.7.[012]' || skip "PAPI 7's tools are not installed"
+    case $CFLAGS in *-fsanitize*) skip "they lack the sanitizer's runtime" ;; esac
+    peer_tool() { run 0 env LD_LIBRARY_PATH="$LIB" "/usr/bin/$1" ${2:+"$2"}; }
+    peer_tool papi_avail -a
+    has out '^PAPI_FP_INS +0x80000034 +No '
+    has out '^Of 5 available events, 4 are derived'
+    peer_tool papi_native_avail
+    has out '^\| perf::PAGE-FAULTS '
+    peer_tool papi_component_avail
+    has out '^Name: +io '
+    has out 'Native: [1-9][0-9]*, Preset: 5,'
+    peer_tool papi_mem_info
+    has out '^L1 Data Cache'
+    peer_tool papi_hardware_avail
+    has out '^Sockets +: [1-9]'
+}
+
 an_old_header_with_the_new_library_gets_the_old_layouts_from_init_on() {
     describe_as_current
     old_header 0
@@ -80,6 +98,7 @@ the_archive_loads_plugins_and_shows_only_public_names() {
 
 check an_old_client_counts_and_sees_its_own_layouts
 check a_client_with_papis_own_old_header_sees_the_same
+check papis_own_tools_run_on_this_library
 check an_old_header_with_the_new_library_gets_the_old_layouts_from_init_on
 check old_and_new_clients_share_a_process_in_either_order
 check the_archive_loads_plugins_and_shows_only_public_names
