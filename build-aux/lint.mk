@@ -13,8 +13,11 @@ lint-format:
 lint-shell:
 	@cd $(srcdir) && echo $(SCRIPTS) | xargs -r shellcheck -x -P SCRIPTDIR
 
+# The analyser would spend most of its time on the last paths of a few functions.
+ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000
+
 obj/%.tidy: $(srcdir)/%.c $(srcdir)/.clang-tidy
-	$(call say,TIDY) { clang-tidy --quiet $< -- $(call source_flags,$*.c) >$@ 2>&1 || { cat $@; false; }; }
+	$(call say,TIDY) { clang-tidy --quiet $< -- $(call source_flags,$*.c) $(ANALYSER_BUDGET) >$@ 2>&1 || { cat $@; false; }; }
 
 format:
 	@cd $(srcdir) && clang-format -i $(call lint_files,*.[ch])

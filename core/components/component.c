@@ -17,7 +17,7 @@ static struct component *components;
 static int count;
 
 #define FOR_EACH_COMPONENT(at)                                                                     \
-    for (struct component *at = components; (at) && (at) < components + count; (at)++)
+    for (struct component * (at) = components; (at) && (at) < components + count; (at)++)
 
 /* By name, since a program's choice outlasts a shutdown and the manifest is then read again. */
 static char switched_off[MANIFEST_MAX_COMPONENTS][PAPI_MIN_STR_LEN];

@@ -49,7 +49,7 @@ int PAPI_query_event(int code) {
 }
 
 int PAPI_query_named_event(const char *name) {
-    int code, result = PAPI_event_name_to_code(name, &code);
+    int code = 0, result = PAPI_event_name_to_code(name, &code);
     return result == PAPI_OK ? PAPI_query_event(code) : result;
 }
 

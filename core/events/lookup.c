@@ -72,7 +72,11 @@ int event_named(const char *name, struct event **event) {
                        MAX_NATIVE_NAME, name);
     int preset = preset_index_of(name);
     if (preset >= 0) return event_with_code(PAPI_PRESET_MASK | preset, event);
-    if ((*event = user_event_named(name))) return PAPI_OK;
+    struct event *user_event = user_event_named(name);
+    if (user_event) {
+        *event = user_event;
+        return PAPI_OK;
+    }
     const char *separator = strstr(name, SEPARATOR);
     return separator ? find_with_prefix(name, separator, event)
                      : find_in_any_component(name, event);

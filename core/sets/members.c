@@ -35,7 +35,7 @@ static void *move_array(char **place, const void *array, size_t size, size_t cou
 }
 
 static int reserve(struct set *set, size_t leaf_count) {
-    if (leaf_count <= set->capacity) return PAPI_OK;
+    if (set->members && leaf_count <= set->capacity) return PAPI_OK;
     size_t room = 2 * leaf_count + 2;
     char *place =
         malloc(room * (sizeof *set->members + sizeof *set->counters + 2 * sizeof *set->baseline +

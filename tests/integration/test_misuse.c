@@ -151,6 +151,9 @@ static void try_null_pointers(int set) {
     explains(PAPI_get_thr_specific(PAPI_USR1_TLS, NULL));
     explains(PAPI_get_dmem_info(NULL));
     explains(PAPI_enum_dev_type(PAPI_DEV_TYPE_ENUM__ALL, NULL));
+}
+
+static void try_null_pointers_on_files(void) {
     explains(papillon_visit_settings(NULL, NULL));
     explains(papillon_visit_groups(NULL, NULL));
     explains(papillon_visit_preset_tables(NULL, NULL));
@@ -211,6 +214,7 @@ static void try_everything(int running, int stopped, int stale_set, int stale_co
                                  "\xff\xfe:/", "cpu/=,/", huge,  huge + MEBIBYTE - 890};
     try_the_rest();
     try_null_pointers(running);
+    try_null_pointers_on_files();
     for (size_t i = 0; i < COUNT(handles); i++) try_handle(handles[i]);
     for (size_t i = 0; i < COUNT(codes); i++) try_code(stopped, codes[i]);
     for (size_t i = 0; i < COUNT(names); i++) try_name(stopped, names[i]);

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <perfmon/pfmlib.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -194,7 +195,11 @@ static void fail_each(atomic_long *countdown) {
 }
 
 TEST(each_allocation_fails_in_turn) { fail_each(&allocations_until_failure); }
-TEST(each_system_call_fails_in_turn) { fail_each(&system_calls_until_failure); }
+
+TEST(each_system_call_fails_in_turn) {
+    pfm_initialize(); /* libpfm4 4.13 crashes in here if it cannot read /proc/mounts once open */
+    fail_each(&system_calls_until_failure);
+}
 
 static unsigned spare_descriptors;
 

@@ -59,7 +59,7 @@ avail_lists_user_events() {
     echo 'EVENT,FRUIT_OF_ALL_SORTS,DERIVED_ADD,PAPI_TOT_INS,PAPI_TOT_CYC,LDESC,"Both"' >mine.csv
     run 0 env PAPI_USER_EVENTS_FILE=mine.csv papi_avail
     has out '^  User Defined Events$'
-    has out '^FRUIT_OF_ALL_SORTS 0xc0000000  Yes   Yes  Both$'
+    has out '^FRUIT_OF_ALL_SORTS 0xc0000000  Yes   Yes  Both \(PAPI_TOT_INS: =counts "fruit", really'
     has out '^Of 109 possible events, 4 are available, of which 2 are derived\.$'
 }
 
