@@ -42,7 +42,6 @@ static double apply_to_reals(enum operation operation, double left, double right
 
 static struct number apply(enum operation operation, struct number left, struct number right) {
     struct number result = {.integer = 0};
-    if (operation == DIVIDE && number_to_real(right) == 0) return result;
     if (!left.is_real && !right.is_real &&
         apply_exactly(operation, left.integer, right.integer, &result.integer))
         return result;
@@ -53,14 +52,16 @@ static struct number apply(enum operation operation, struct number left, struct 
 
 /* The variables are `reals` if `numbers` is NULL. */
 static struct number run(const papillon_formula_t *formula, const struct number *numbers,
-                         const double *reals, int64_t hertz) {
+                         const double *reals, int64_t hertz, struct number by_zero) {
     struct number stack[FORMULA_MAX_DEPTH], top = {.integer = 0};
     size_t depth = 0;
     for (size_t i = 0; i < formula->step_count; i++) {
         const struct step *step = &formula->steps[i];
         if (step->operation >= ADD) {
             if (depth == 0) __builtin_unreachable(); /* refused when compiled */
-            top = apply(step->operation, stack[--depth], top);
+            struct number left = stack[--depth];
+            bool is_by_zero = step->operation == DIVIDE && number_to_real(top) == 0;
+            top = is_by_zero ? by_zero : apply(step->operation, left, top);
             continue;
         }
         stack[depth++] = top;
@@ -78,11 +79,15 @@ static struct number run(const papillon_formula_t *formula, const struct number 
 
 struct number formula_evaluate(const papillon_formula_t *formula, const struct number *values,
                                int64_t hertz) {
-    return run(formula, values, NULL, hertz);
+    return run(formula, values, NULL, hertz, (struct number){0});
 }
 
 double papillon_formula_evaluate(const papillon_formula_t *formula, const double *values) {
-    return formula ? number_to_real(run(formula, NULL, values, 0)) : NAN;
+    return formula ? number_to_real(run(formula, NULL, values, 0, (struct number){0})) : NAN;
+}
+
+double formula_evaluate_strictly(const papillon_formula_t *formula, const double *values) {
+    return number_to_real(run(formula, NULL, values, 0, (struct number){true, .real = NAN}));
 }
 
 const char *formula_postfix(const papillon_formula_t *formula) { return formula->postfix; }

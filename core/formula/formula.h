@@ -35,4 +35,7 @@ bool formula_is_sum(const papillon_formula_t *formula);
 struct number formula_evaluate(const papillon_formula_t *formula, const struct number *values,
                                int64_t hertz);
 
+/* As papillon_formula_evaluate, but a division by zero gives NAN. */
+double formula_evaluate_strictly(const papillon_formula_t *formula, const double *values);
+
 #endif

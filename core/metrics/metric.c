@@ -3,6 +3,7 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
+#include "formula/formula.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,7 +68,7 @@ double papillon_metric_evaluate(const papillon_metric_t *metric, const double *v
         if (isnan(value)) return NAN;
         variables[metric->terms[i].variable] += value;
     }
-    return papillon_formula_evaluate(metric->formula, variables);
+    return formula_evaluate_strictly(metric->formula, variables);
 }
 
 void papillon_metric_free(papillon_metric_t *metric) {

@@ -57,7 +57,7 @@ int papillon_metric_compile(const char *formula, const papillon_term_t *terms, s
                             papillon_metric_t **metric);
 
 /* `values` are counts times their scales, and NAN where an event was not counted. The result is NAN
- * if any term's value is. */
+ * if any term's value is, or if the formula divides by zero. */
 double papillon_metric_evaluate(const papillon_metric_t *metric, const double *values,
                                 double seconds);
 

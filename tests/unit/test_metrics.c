@@ -18,11 +18,12 @@ TEST(a_variable_is_the_sum_of_its_terms) {
     papillon_metric_free(metric);
 }
 
-TEST(a_missing_term_is_never_taken_for_zero) {
+TEST(what_has_no_value_is_not_taken_for_zero) {
     const papillon_term_t terms[] = {{"a", 0}, {"b", 1}};
     papillon_metric_t *metric;
     assert_ok(papillon_metric_compile("max(a / b, 0)", terms, COUNT(terms), &metric));
-    assert_true(isnan(papillon_metric_evaluate(metric, (double[]){NAN, 0}, 1)));
+    assert_true(isnan(papillon_metric_evaluate(metric, (double[]){NAN, 1}, 1)));
+    assert_true(isnan(papillon_metric_evaluate(metric, (double[]){0, 0}, 1)));
     papillon_metric_free(metric);
 }
 
@@ -109,7 +110,7 @@ TEST(users_add_groups_and_hide_shipped_ones) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_variable_is_the_sum_of_its_terms),
-                                       cmocka_unit_test(a_missing_term_is_never_taken_for_zero),
+                                       cmocka_unit_test(what_has_no_value_is_not_taken_for_zero),
                                        cmocka_unit_test(bad_arguments_are_refused),
                                        cmocka_unit_test(a_file_reads_the_same_however_it_was_saved),
                                        cmocka_unit_test(a_mistake_names_its_line),

@@ -20,7 +20,7 @@ static void show_value(const struct row *row, size_t runs, char text[NUMBER_SIZE
     double size = fabs(row->value);
     int decimals = row->kind == ROW_TIME ? 6 : row->is_whole ? size < 1000 : size < 1000 ? 3 : 1;
     if (isnan(row->value))
-        snprintf(text, NUMBER_SIZE, "not counted");
+        snprintf(text, NUMBER_SIZE, row->kind == ROW_METRIC ? "no value" : "not counted");
     else if (row->is_whole && runs == 1)
         snprintf(text, NUMBER_SIZE, "%s", row->text);
     else if (size >= 1e18 || (size > 0 && size < 0.01 && row->kind != ROW_TIME))
