@@ -1,7 +1,8 @@
 #include "problems.h"
 
-#include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,32 +10,39 @@
 
 enum { MOST_PROBLEMS = 100, MESSAGE_SIZE = 3072 };
 
-static pthread_mutex_t lock;
+/* The list only grows, and has no lock: a signal handler that calls exit may have interrupted it.
+ */
 static const char *line_prefix;
-static struct problem *first, **own = &first; /* those before `own` are a parent process's */
+static _Atomic(struct problem *) first, *own = &first; /* those before `own` are a parent's */
 
 void problems_begin(const char *prefix) {
-    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     line_prefix = prefix;
     while (*own) own = &(*own)->next;
 }
 
-static void note(const char *message, size_t most) {
-    struct problem **link = own;
-    size_t count = 0;
-    for (; *link && strcmp((*link)->message, message) != 0; link = &(*link)->next) count++;
-    if (*link) {
-        (*link)->count++;
-    } else if (count < most) {
-        dprintf(STDERR_FILENO, "%s: %s\n", line_prefix, message);
-        struct problem *added = calloc(1, sizeof *added + strlen(message) + 1);
-        if (!added) return;
+/* Returns false if another thread was first to put one there. */
+static bool append(_Atomic(struct problem *) *link, const char *message) {
+    struct problem *added = calloc(1, sizeof *added + strlen(message) + 1), *none = NULL;
+    if (added) {
         added->count = 1;
         memcpy(added->message, message, strlen(message) + 1);
-        *link = added;
-    } else {
-        note("there are more problems, which are not listed", most + 1);
+        if (!atomic_compare_exchange_strong(link, &none, added)) {
+            free(added);
+            return false;
+        }
     }
+    dprintf(STDERR_FILENO, "%s: %s\n", line_prefix, message);
+    return true;
+}
+
+static void note(const char *message) {
+    _Atomic(struct problem *) *link = own;
+    for (size_t count = 0;; count++, link = &(*link)->next) {
+        if (count == MOST_PROBLEMS) message = "there are more problems, which are not listed";
+        if (!*link && append(link, message)) return;
+        if (strcmp((*link)->message, message) == 0) break;
+    }
+    (*link)->count++;
 }
 
 void problem(const char *format, ...) {
@@ -43,13 +51,9 @@ void problem(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    pthread_mutex_lock(&lock);
-    note(message, MOST_PROBLEMS);
-    pthread_mutex_unlock(&lock);
+    note(message);
 }
 
 void problems_visit(void (*visit)(const struct problem *problem, void *context), void *context) {
-    pthread_mutex_lock(&lock);
     for (const struct problem *each = *own; each; each = each->next) visit(each, context);
-    pthread_mutex_unlock(&lock);
 }

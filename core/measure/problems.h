@@ -3,8 +3,8 @@
 #define CORE_MEASURE_PROBLEMS_H
 
 struct problem {
-    struct problem *next;
-    long long count;
+    _Atomic(struct problem *) next;
+    _Atomic long long count;
     char message[];
 };
 

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -40,8 +41,9 @@ char *run_folder_locate(const char *name) {
     if (!base) base = "";
     char *here = *base == '/' ? NULL : getcwd(NULL, 0), *folder = NULL;
     int error = *base == '/' || here ? 0 : errno;
-    if (!error && asprintf(&folder, "%s%s%s/%s", here ? here : "", here && *base ? "/" : "", base,
-                           name) < 0) {
+    int length = (int)strcspn(base, "\r\n"); /* as from a file of variables with CRLF line ends */
+    if (!error && asprintf(&folder, "%s%s%.*s/%s", here ? here : "", here && length ? "/" : "",
+                           length, base, name) < 0) {
         folder = NULL;
         error = ENOMEM;
     }
@@ -132,15 +134,21 @@ static int place(const char *draft, int folder, const struct run *run) {
     return error;
 }
 
+/* A user's own files, such as a page made of the reports, say nothing of whose folder it is. */
+static const struct dirent *find_report(DIR *folder) {
+    const struct dirent *file;
+    do file = readdir(folder);
+    while (file && fnmatch("rank_*.json", file->d_name, 0) != 0);
+    return file;
+}
+
 /* EAGAIN means that the folder has changed. */
 static int try_placing(const char *draft, const char *path, const struct run *run) {
     if (mkdir(path, 0777) != 0 && errno != EEXIST) return errno;
     DIR *folder = opendir(path);
     if (!folder) return errno == ENOENT ? EAGAIN : errno;
     int descriptor = dirfd(folder), error;
-    const struct dirent *file;
-    do file = readdir(folder);
-    while (file && file->d_name[0] == '.');
+    const struct dirent *file = find_report(folder);
     struct stat info, identity;
     if (file && fstatat(descriptor, file->d_name, &info, AT_SYMLINK_NOFOLLOW) == 0 &&
         is_earlier_run(descriptor, file->d_name, info.st_mtim, run)) {

@@ -17,9 +17,15 @@ earlier_runs_are_kept() {
     equal "$(find . -type f | wc -l)" 4
 }
 
+other_files_do_not_hide_an_earlier_run() {
+    regions +old -old
+    regions +new 'sh:cd papi_hl_output && touch $(seq 50)' -new
+    equal "$(files_in papi_hl_output) $(names_in "$REPORT")" "rank_000000.json new"
+}
+
 the_folder_is_chosen_at_the_start() {
     mkdir elsewhere
-    PAPI_OUTPUT_DIRECTORY="new/deep folder/" PAPI_REPORT=0 run 0 regions +a cd:elsewhere -a
+    PAPI_OUTPUT_DIRECTORY=$(printf 'new/deep folder/\r') PAPI_REPORT=0 run 0 regions +a cd:elsewhere -a
     equal "$(names_in "new/deep folder/$REPORT")" a
     equal "$(sed 1,3d out)" "$(cat "new/deep folder/$REPORT")"
 }
@@ -108,6 +114,7 @@ real_ranks_are_summed_by_papis_script() {
 }
 
 check earlier_runs_are_kept
+check other_files_do_not_hide_an_earlier_run
 check the_folder_is_chosen_at_the_start
 check forked_children_write_their_own_files
 check ranks_share_a_folder OMPI_COMM_WORLD_RANK OMPI_COMM_WORLD_SIZE=8 PMIX_NAMESPACE=job%
