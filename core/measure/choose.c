@@ -9,9 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t\r\n"
-#define SEPARATORS ",;\"'" BLANKS
-
 /* ---- Lists ---- */
 
 /* Each copies the next item of a list, and returns the rest, or NULL at the end. */
@@ -19,13 +16,13 @@ typedef const char *take_fn(const char *list, char *item);
 
 /* Drops the blanks around an `=`. In cpu/event=1,umask=2/ the comma is the event's own. */
 static const char *take_event(const char *list, char *item) {
-    list += strspn(list, SEPARATORS);
+    list += strspn(list, LIST_SEPARATORS);
     if (!*list) return NULL;
     char last = '\0';
     for (bool in_terms = false; *list; list++) {
-        const char *next = list + strspn(list, BLANKS);
+        const char *next = list + strspn(list, LIST_BLANKS);
         if (next > list && *next && (in_terms || *next == '=' || last == '=')) list = next;
-        if (!in_terms && strchr(SEPARATORS, *list)) break;
+        if (!in_terms && strchr(LIST_SEPARATORS, *list)) break;
         if (*list == '/') in_terms = !in_terms && strchr(list + 1, '/');
         *item++ = last = *list;
     }
@@ -35,10 +32,10 @@ static const char *take_event(const char *list, char *item) {
 
 /* A path may have blanks in it. */
 static const char *take_group(const char *list, char *item) {
-    list += strspn(list, SEPARATORS);
+    list += strspn(list, LIST_SEPARATORS);
     size_t length = strcspn(list, ",;");
-    if (!memchr(list, '/', length)) length = strcspn(list, SEPARATORS);
-    while (length > 0 && strchr(SEPARATORS, list[length - 1])) length--;
+    if (!memchr(list, '/', length)) length = strcspn(list, LIST_SEPARATORS);
+    while (length > 0 && strchr(LIST_SEPARATORS, list[length - 1])) length--;
     *(char *)mempcpy(item, list, length) = '\0';
     return length > 0 ? list + length : NULL;
 }
@@ -147,10 +144,11 @@ static size_t find_terms(const struct binding *binding, const char *variable,
 /* A group's events mostly fail together. */
 static void report_refusal(struct binding *binding, const char *event) {
     struct counters *counters = binding->counters;
-    if (strcmp(counters->refusal, binding->last_refusal) == 0)
+    const char *reason = counters_reason(counters, event);
+    if (strcmp(reason, binding->last_refusal) == 0)
         counters_refuse(counters, "for the same reason");
     else
-        memcpy(binding->last_refusal, counters->refusal, REFUSAL_SIZE);
+        snprintf(binding->last_refusal, REFUSAL_SIZE, "%s", reason);
     counters_report_refusal(counters, event);
 }
 

@@ -5,8 +5,10 @@
 
 #include "plan.h"
 
-/* Commas, semicolons or blanks separate the items of a list. An event may end in `=delta` or
- * `=instant`. */
+#define LIST_BLANKS " \t\r\n"
+#define LIST_SEPARATORS ",;\"'" LIST_BLANKS
+
+/* An event may end in `=delta` or `=instant`. */
 void choose_events(struct plan *plan, struct counters *counters, const char *list);
 void choose_groups(struct plan *plan, struct counters *counters, const char *list);
 

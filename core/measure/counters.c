@@ -11,7 +11,8 @@
 struct counter_set {
     int handle, component;
     bool is_multiplexed;
-    long long reset_at; /* on the clock of enabled time */
+    bool is_of_thread;
+    long long started_at, reset_at; /* on its clock; the second from the first on */
     size_t count;
     unsigned short positions[MOST_EVENTS]; /* of its events in the plan */
 };
@@ -27,15 +28,20 @@ int counters_refuse(struct counters *counters, const char *reason) {
     return -1;
 }
 
-void counters_report_refusal(const struct counters *counters, const char *event) {
+/* Leaves the event's name out, where the library's text begins with it. */
+const char *counters_reason(const struct counters *counters, const char *event) {
     const char *reason = counters->refusal;
     size_t length = strlen(event);
-    if (strncmp(reason, event, length) == 0 && strncmp(reason + length, ": ", 2) == 0)
-        reason += length + 2;
-    problem("cannot count %.900s: %s", event, reason);
+    if (strncasecmp(reason, event, length) != 0) return reason;
+    if (strncmp(reason + length, ": ", 2) == 0) return reason + length + 2;
+    return reason[length] == ' ' ? reason + length + 1 : reason;
 }
 
-static int aim_at_task(int set, const struct target *target) {
+void counters_report_refusal(const struct counters *counters, const char *event) {
+    problem("cannot count %.900s: %s", event, counters_reason(counters, event));
+}
+
+int counters_aim_at_task(int set, const struct target *target) {
     int status = PAPI_attach(set, (unsigned long)target->thread);
     if (status == PAPI_OK)
         status = PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}});
@@ -50,34 +56,45 @@ static int configure(struct counter_set *set, const struct target *target) {
     if (target->kind == TARGET_OWN_THREAD ||
         papillon_component_scope(set->component) == PAPILLON_SCOPE_NODE)
         return PAPI_OK;
-    if (target->kind == TARGET_TASK) return aim_at_task(set->handle, target);
+    if (target->kind == TARGET_TASK) return counters_aim_at_task(set->handle, target);
     PAPI_option_t everything = {
         .granularity = {.eventset = set->handle, .granularity = PAPI_GRN_SYS_CPU}};
     return PAPI_set_opt(PAPI_GRANUL, &everything);
 }
 
-static void drop_set(struct counters *counters, struct counter_set *set) {
+void counters_destroy_set(int *set) {
     int state;
-    if (PAPI_state(set->handle, &state) == PAPI_OK) {
-        if (state & PAPI_RUNNING) PAPI_stop(set->handle, NULL);
-        PAPI_cleanup_eventset(set->handle);
-        PAPI_destroy_eventset(&set->handle);
-    }
+    if (PAPI_state(*set, &state) != PAPI_OK) return;
+    if (state & PAPI_RUNNING) PAPI_stop(*set, NULL);
+    PAPI_cleanup_eventset(*set);
+    PAPI_destroy_eventset(set);
+}
+
+static void drop_set(struct counters *counters, struct counter_set *set) {
+    counters_destroy_set(&set->handle);
     counters->set_count--;
     memmove(set, set + 1, (counters->set_count - (size_t)(set - counters->sets)) * sizeof *set);
+}
+
+/* A process's I/O would include the files that a node's sensors are read from. */
+static bool is_read_inside(int one, int other) {
+    int step = papillon_component_scope(one) - papillon_component_scope(other);
+    return step ? step < 0 : one < other;
 }
 
 /* Returns the component's set, which may be new and have no handle yet; NULL if memory is out. */
 static struct counter_set *set_for(struct counters *counters, int component) {
     size_t at = 0;
-    while (at < counters->set_count && counters->sets[at].component < component) at++;
+    while (at < counters->set_count && is_read_inside(counters->sets[at].component, component))
+        at++;
     if (at < counters->set_count && counters->sets[at].component == component)
         return &counters->sets[at];
     struct counter_set *sets = realloc(counters->sets, (counters->set_count + 1) * sizeof *sets);
     if (!sets) return NULL;
     counters->sets = sets;
     memmove(sets + at + 1, sets + at, (counters->set_count++ - at) * sizeof *sets);
-    sets[at] = (struct counter_set){.handle = PAPI_NULL, .component = component};
+    bool is_of_thread = papillon_component_scope(component) == PAPILLON_SCOPE_THREAD;
+    sets[at] = (struct counter_set){PAPI_NULL, component, .is_of_thread = is_of_thread};
     return &sets[at];
 }
 
@@ -90,7 +107,10 @@ static void explain_refusal(struct counters *counters, const struct counter_set 
 
 bool counters_add(struct counters *counters, const struct planned_event *event, size_t position) {
     struct counter_set *set = set_for(counters, event->component);
-    if (!set) return counters_refuse(counters, "out of memory") == 0;
+    if (!set) {
+        counters_refuse(counters, "out of memory");
+        return false;
+    }
     int status = PAPI_OK;
     if (set->handle == PAPI_NULL) {
         status = PAPI_create_eventset(&set->handle);
@@ -134,13 +154,15 @@ void counters_close(struct counters *counters) {
 
 /* ---- Counting ---- */
 
-/* A thread's events take turns only while it runs, but its CPU time costs a system call. */
-static bool keeps_cpu_time(const struct counters *counters) {
-    return counters->target.kind == TARGET_OWN_THREAD && counters->target.is_multiplexed;
+static bool has_own_turns(const struct counters *counters, const struct counter_set *set) {
+    return counters->target.kind == TARGET_OWN_THREAD && set->is_of_thread && set->is_multiplexed;
 }
 
-static long long enabled_now(const struct counters *counters) {
-    return (keeps_cpu_time(counters) ? PAPI_get_virt_nsec() : ticks_now()) - counters->started_at;
+/* A thread's events take turns only while it runs. By the wall clock, a long wait in which an event
+ * had no turn would pass for much work that it missed. */
+static long long clock_of(const struct counters *counters, const struct counter_set *set) {
+    if (has_own_turns(counters, set)) return PAPI_get_virt_nsec();
+    return set->is_of_thread && counters->cpu_time ? *counters->cpu_time : ticks_now();
 }
 
 static void give_up(struct counters *counters, struct counter_set *set) {
@@ -154,9 +176,7 @@ static void give_up(struct counters *counters, struct counter_set *set) {
  * often, which should not happen in the middle of a measurement. */
 static void warm_up(struct counters *counters, const struct counter_set *set) {
     enum { READS_FOR_AN_EVENT = 10 };
-    if (counters->target.kind != TARGET_OWN_THREAD ||
-        papillon_component_scope(set->component) != PAPILLON_SCOPE_THREAD)
-        return;
+    if (counters->target.kind != TARGET_OWN_THREAD || !set->is_of_thread) return;
     for (size_t i = 0; i < READS_FOR_AN_EVENT * set->count; i++)
         papillon_read_shares(set->handle, counters->values, counters->shares);
 }
@@ -169,8 +189,10 @@ bool counters_start(struct counters *counters) {
     if (!counters->base || !counters->values || !counters->shares) return false;
     for (size_t i = counters->set_count; i-- > 0;)
         if (PAPI_start(counters->sets[i].handle) != PAPI_OK) give_up(counters, &counters->sets[i]);
-    counters->started_at = enabled_now(counters);
-    for (size_t i = 0; i < counters->set_count; i++) warm_up(counters, &counters->sets[i]);
+    for (size_t i = 0; i < counters->set_count; i++) {
+        counters->sets[i].started_at = clock_of(counters, &counters->sets[i]);
+        warm_up(counters, &counters->sets[i]);
+    }
     return true;
 }
 
@@ -179,15 +201,16 @@ bool counters_start(struct counters *counters) {
  * set is reset. The same serves an event whose formula is not a sum. */
 static int read_set(struct counters *counters, struct counter_set *set, long long *reading) {
     const struct plan *plan = counters->plan;
+    long long now = clock_of(counters, set) - set->started_at;
     int status = papillon_read_shares(set->handle, counters->values, counters->shares);
     if (status != PAPI_OK) return status;
-    bool resets = set->is_multiplexed && keeps_cpu_time(counters);
+    bool resets = has_own_turns(counters, set);
     for (size_t i = 0; i < set->count; i++)
         resets |= counters->shares[i] < 1 || plan->events[set->positions[i]]->needs_resets;
     if (resets) status = PAPI_reset(set->handle);
     if (status != PAPI_OK) return status;
 
-    long long now = reading[at_enabled(plan)], span = now - set->reset_at, *base = counters->base;
+    long long span = now - set->reset_at, *base = counters->base;
     if (resets) set->reset_at = now;
     for (size_t i = 0; i < set->count; i++) {
         size_t position = set->positions[i], value = AT_VALUES + position;
@@ -196,6 +219,7 @@ static int read_set(struct counters *counters, struct counter_set *set, long lon
         double share = counters->shares[i];
         long long counted = share > 0 ? counters->values[i] : 0;
         reading[value] = event->is_level ? counted : value_add(event, base[value], 1, counted);
+        reading[at_enabled(plan) + position] = now;
         reading[missed] = base[missed] + span - (long long)(share * (double)span);
         reading[uncovered] = base[uncovered] + (share > 0 ? 0 : span);
         if (!resets) continue;
@@ -208,13 +232,14 @@ static int read_set(struct counters *counters, struct counter_set *set, long lon
 
 void counters_read(struct counters *counters, enum edge edge, long long *reading) {
     /* An event without a set misses all the time, and a set that fails misses more than all. */
-    static const long long LONGER_THAN_ANY_RUN = 1LL << 60;
     const struct plan *plan = counters->plan;
-    long long now = reading[at_enabled(plan)] = enabled_now(counters);
+    long long now = ticks_now();
     for (size_t i = 0; i < plan->count; i++) {
+        bool is_elsewhere = is_omitted(counters, i);
         reading[AT_VALUES + i] = 0;
+        reading[at_enabled(plan) + i] = is_elsewhere ? 0 : now;
         reading[at_missed(plan) + i] = reading[at_uncovered(plan) + i] =
-            is_omitted(counters, i) ? 0 : now + LONGER_THAN_ANY_RUN;
+            is_elsewhere ? 0 : now + LONGER_THAN_ANY_RUN;
     }
     if (edge == EDGE_END) reading[AT_TICKS] = ticks_now();
     for (size_t left = counters->set_count; left > 0; left--) {

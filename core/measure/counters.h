@@ -17,9 +17,10 @@ struct target {
 struct counters {
     struct target target;
     const struct plan *plan;
-    struct counter_set *sets; /* in the order of their components */
+    struct counter_set *sets; /* by scope, the thread's first, and then by component */
     size_t set_count;
-    long long started_at;
+    /* TARGET_TASK: the time that it has run, which the caller updates before each read; or NULL */
+    const long long *cpu_time;
     long long *base; /* a reading: what the sets had counted when they were last reset */
     long long *values;
     double *shares;
@@ -33,6 +34,7 @@ bool counters_add(struct counters *counters, const struct planned_event *event, 
 
 /* Keeps the reason and returns -1. */
 int counters_refuse(struct counters *counters, const char *reason);
+const char *counters_reason(const struct counters *counters, const char *event);
 void counters_report_refusal(const struct counters *counters, const char *event);
 
 /* A set that fails here or in a read is a problem, and its events have no values from then on. The
@@ -49,5 +51,9 @@ int counters_only_set(const struct counters *counters);
 
 /* Also after PAPI_shutdown, and twice. */
 void counters_close(struct counters *counters);
+
+/* For any event set. The first needs its component assigned, and returns a PAPI status. */
+int counters_aim_at_task(int set, const struct target *target);
+void counters_destroy_set(int *set);
 
 #endif

@@ -41,7 +41,7 @@ static double to_real(const struct planned_event *event, long long bits) {
 struct estimate reading_estimate(const struct plan *plan, const long long *growth,
                                  size_t position) {
     const struct planned_event *event = plan->events[position];
-    double enabled = (double)growth[at_enabled(plan)];
+    double enabled = (double)growth[at_enabled(plan) + position];
     double missed = (double)growth[at_missed(plan) + position];
     double uncovered = (double)growth[at_uncovered(plan) + position];
     if ((missed > 0 && missed >= enabled) || (uncovered > 0 && event->is_instant))

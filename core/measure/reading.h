@@ -9,11 +9,11 @@
  * matter only where events take turns on counters, and may stay 0 otherwise. */
 enum { AT_TICKS, AT_VALUES };
 
-/* The time in which the events should have counted, in any one unit. */
+/* For each event, the time in which it should have counted, in any one unit. */
 static inline size_t at_enabled(const struct plan *plan) { return AT_VALUES + plan->count; }
 
 /* For each event, how much of that time it did not count. */
-static inline size_t at_missed(const struct plan *plan) { return at_enabled(plan) + 1; }
+static inline size_t at_missed(const struct plan *plan) { return at_enabled(plan) + plan->count; }
 
 /* For each event, how much of that time its value has no estimate for. */
 static inline size_t at_uncovered(const struct plan *plan) { return at_missed(plan) + plan->count; }
@@ -25,6 +25,9 @@ static inline size_t reading_width(const struct plan *plan) {
 /* Adds `to - from` to `total`, or for an instant event stores `to`. `from` may be NULL, for 0. */
 void reading_add_growth(const struct plan *plan, long long *total, const long long *to,
                         const long long *from);
+
+/* As time missed, this takes an event's value away from any sum that it gets into. */
+#define LONGER_THAN_ANY_RUN (1LL << 60)
 
 /* Returns one + sign * other, for two values of an event. */
 long long value_add(const struct planned_event *event, long long one, int sign, long long other);

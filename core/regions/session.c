@@ -49,21 +49,22 @@ static void after_fork_in_child(void) {
 
 static const char *list_in(const char *variable) {
     const char *list = secure_getenv(variable);
-    return list ? list + strspn(list, " \t\r\n,;") : "";
+    return list ? list + strspn(list, LIST_SEPARATORS) : "";
+}
+
+static bool is_only(const char *list, const char *word) {
+    size_t length = ascii_prefix(list, word);
+    return length > 0 && !list[length + strspn(list + length, LIST_SEPARATORS)];
 }
 
 static bool says_no(const char *text) {
-    static const char *const words[] = {"", "0", "no", "off", "false"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (ascii_equal(text, words[i])) return true;
-    return false;
+    return !*text || is_only(text, "0") || is_only(text, "no") || is_only(text, "off") ||
+           is_only(text, "false");
 }
 
 static void read_choices(void) {
     problems_begin(PREFIX);
-    const char *events = list_in("PAPI_EVENTS");
-    size_t length = ascii_prefix(events, "NONE");
-    if (length > 0 && !events[length + strspn(events + length, " \t\r\n")]) is_off = true;
+    if (is_only(list_in("PAPI_EVENTS"), "NONE")) is_off = true;
     /* PAPI's own variables are switched on by any value, even 0. */
     chosen.is_multiplexed = secure_getenv("PAPI_MULTIPLEX");
     chosen.prints_report = secure_getenv("PAPI_REPORT");

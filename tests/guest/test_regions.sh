@@ -49,8 +49,19 @@ papi_stat_marks_estimates() {
     has err '^ +1[12][0-9]{7}  PAPI_TOT_INS +\(counted [3-8][0-9]\.[0-9]% of the time\)'
 }
 
+# In each wait it runs too briefly for most events to get a turn.
+waiting_does_not_inflate_estimates() {
+    mkfifo silent
+    run 0 papi_stat --csv -o - -e "$CROWD" sh -c \
+        'regions loop:60000000; for i in 1 2 3; do read -t 2 line; done; true' <>silent
+    for event in $(echo "$CROWD" | tr , ' '); do
+        between "$(csv_field "$event" 4)" 110000000 135000000
+    done
+}
+
 check a_loop_is_counted_by_default
 check too_many_events_are_named
 check multiplexed_regions_are_estimated
 check papi_stat_counts_from_exec
 check papi_stat_marks_estimates
+check waiting_does_not_inflate_estimates

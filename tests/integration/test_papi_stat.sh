@@ -120,6 +120,25 @@ all_cpus_are_counted() {
     (cat go && regions 20000 && echo >finished) &
     stat_json -a -- sh -c 'echo >go; cat finished'
     holds '.summary.events[].value >= 20000 and .event_definitions[].scope == "node"' result
+    run 0 papi_stat -a true
+    has err 'Page-fault rate'
+    lacks err 'CPUs used'
+}
+
+a_refusal_of_the_defaults_has_their_own_reason() {
+    PAPI_DISABLE_COMPONENTS=perf_event run 125 papi_stat -a true
+    has err 'cannot count perf::TASK-CLOCK: .*PAPI_DISABLE_COMPONENTS'
+}
+
+a_command_that_changes_its_group_has_no_counts() {
+    need_root
+    cp "$(command -v id)" other && chgrp 65534 other && chmod g+s other
+    [ "$(./other -g)" = 65534 ] || skip "set-group-ID has no effect here"
+    [ "$(cat /proc/sys/fs/suid_dumpable)" != 1 ] || skip "this kernel counts such commands"
+    run 0 papi_stat ./other
+    has err 'does not let a command be counted that is set-user-ID'
+    has err 'not counted  perf::PAGE-FAULTS'
+    has err 'no value  CPUs used'
 }
 
 each_rank_has_its_own_output() {
@@ -162,6 +181,8 @@ check intervals_add_up_to_the_total
 check csv_keeps_text_as_text
 check a_running_process_is_counted_with_its_threads
 check all_cpus_are_counted
+check a_refusal_of_the_defaults_has_their_own_reason
+check a_command_that_changes_its_group_has_no_counts
 check each_rank_has_its_own_output
 check energy_is_summed_over_sockets
 check groups_are_listed

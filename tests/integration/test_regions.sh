@@ -120,7 +120,7 @@ the_default_is_useful_anywhere() {
 }
 
 none_switches_regions_off() {
-    PAPI_EVENTS=NONE run 0 regions +a =0 -a =0
+    for word in NONE '" none",'; do PAPI_EVENTS=$word run 0 regions +a =0 -a =0; done
     [ ! -e papi_hl_output ]
 }
 
@@ -133,6 +133,12 @@ each_kind_of_value_is_right() {
     holds '.threads."0".details | ."1".values."scripted:::REAL" == "1.5" and
         ."1".metrics."scripted:::GOOD_PERC" == 25 and ."2".metrics."scripted:::GOOD_PERC" == 90'
     holds '.event_definitions."scripted:::WORK" | .scale == 0.5 and .unit == "kB"'
+}
+
+reading_the_nodes_files_is_no_io_of_a_region() {
+    PAPI_EVENTS=io:::rchar,net:::lo:rx:bytes run 0 regions +a -a
+    [ ! -s err ] || skip "$(cat err)"
+    equal "$(field a io:::rchar)" 0
 }
 
 formulas_are_evaluated_for_each_region() {
@@ -208,6 +214,12 @@ a_misspelt_end_in_a_loop_is_said_once() {
     equal "$(wc -l <err)" 3
 }
 
+threads_share_a_short_list_of_problems() {
+    run 0 regions t4 [ +a x150 [ -typo% ] -a ]
+    equal "$(wc -l <err)" 101
+    holds '.papillon.problems | length == 101 and (map(.count) | add) == 600'
+}
+
 any_name_comes_back() {
     for name in '' 'a "b" \c/' "$(printf 'tab\tline\nbell\007')" 'größe 測 🦋' '</script>'; do
         run 0 regions "+$name" "-$name"
@@ -244,6 +256,7 @@ check lists_may_be_typed_loosely
 check the_default_is_useful_anywhere
 check none_switches_regions_off
 check each_kind_of_value_is_right
+check reading_the_nodes_files_is_no_io_of_a_region
 check formulas_are_evaluated_for_each_region
 check shared_counters_are_scaled_for_each_region
 check a_failing_component_leaves_the_others scripted:::WORK,scripted:::BROKEN
@@ -252,5 +265,6 @@ check topdown_and_memory_work_on_the_stand_in
 check groups_sum_matching_events
 check mistakes_lose_nothing_sound
 check a_misspelt_end_in_a_loop_is_said_once
+check threads_share_a_short_list_of_problems
 check any_name_comes_back
 check numbers_ignore_the_locale

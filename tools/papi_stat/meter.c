@@ -1,14 +1,36 @@
 #include "papi_stat/meter.h"
 
 #include "choose.h"
+#include "problems.h"
 #include "reading.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+/* A whole CPU's clock also runs while it idles, so every CPU would always seem to be in use. */
+static void drop_metrics_of_cpu_time(struct plan *plan, bool is_silent) {
+    for (struct planned_metric **link = &plan->metrics, *metric; (metric = *link);) {
+        bool uses_clock = false;
+        for (size_t i = 0; i < metric->term_count; i++) {
+            const char *name = plan->events[metric->terms[i].position]->name;
+            uses_clock |= strcasestr(name, "TASK-CLOCK") != NULL;
+        }
+        if (!uses_clock) {
+            link = &metric->next;
+            continue;
+        }
+        if (!is_silent)
+            problem("%s is left out: with -a the task clock includes idle time", metric->name);
+        *link = metric->next;
+        papillon_metric_free(metric->compiled);
+        free(metric);
+    }
+}
 
 static void make_plan(struct meter *meter, struct counters *counters, const struct wishes *wishes) {
     struct plan *plan = &meter->plan;
@@ -23,10 +45,11 @@ static void make_plan(struct meter *meter, struct counters *counters, const stru
         meter->lacks_hardware = !choose_group_if_possible(plan, counters, "ipc");
         if (!meter->lacks_hardware) choose_group_if_possible(plan, counters, "branches");
     }
+    if (wishes->all_cpus) drop_metrics_of_cpu_time(plan, is_default);
     /* A command's times are worth having even so. */
     if (plan->count > 0 || (is_default && counters->target.from_exec)) return;
-    if (is_default) tool_fail("nothing can be counted: %s", counters->refusal);
-    tool_fail("nothing that was asked for can be counted");
+    if (is_default) choose_groups(plan, counters, "os"); /* to say why */
+    tool_fail("nothing%s can be counted", is_default ? "" : " that was asked for");
 }
 
 /* Returns whether it has every event. */
@@ -80,6 +103,7 @@ void meter_open(struct meter *meter, const struct wishes *wishes, int command) {
 void meter_start(struct meter *meter) {
     size_t width = reading_width(&meter->plan);
     for (size_t i = 0; i < meter->count; i++) {
+        witness_start(&meter->threads[i].witness, &meter->threads[i].counters);
         if (!counters_start(&meter->threads[i].counters)) tool_fail("out of memory");
         for (enum mark mark = 0; mark < MARKS; mark++)
             meter->threads[i].readings[mark] = tool_allocate(width, sizeof(long long));
@@ -92,46 +116,44 @@ void meter_start(struct meter *meter) {
 }
 
 void meter_read(struct meter *meter) {
-    for (size_t i = 0; i < meter->count; i++)
-        counters_read(&meter->threads[i].counters, EDGE_END,
-                      meter->threads[i].readings[MARK_LATEST]);
+    for (struct metered *each = meter->threads; each < meter->threads + meter->count; each++) {
+        witness_read(&each->witness);
+        counters_read(&each->counters, EDGE_END, each->readings[MARK_LATEST]);
+    }
 }
 
-/* Adds the threads' estimates up, with the lowest share among them. A thread that never got a
- * counter has mostly run for a moment only, so it spoils the sum only if nothing else is in it. */
-static void sum_event(const struct meter *meter, const long long *growths, size_t position,
-                      long long *sum) {
-    static const double MOST_IF_INCOMPLETE = 0.99;
-    const struct plan *plan = &meter->plan;
-    long long *value = &sum[AT_VALUES + position];
-    double share = 1;
-    bool is_incomplete = false;
-    for (size_t i = 0; i < meter->count; i++) {
-        struct estimate part = reading_estimate(plan, growths + i * reading_width(plan), position);
-        *value = value_add(plan->events[position], *value, 1, part.bits);
-        is_incomplete |= part.share == 0;
-        if (part.share > 0 && part.share < share) share = part.share;
+static void add_thread(const struct plan *plan, long long *sum, const long long *growth) {
+    sum[AT_TICKS] = growth[AT_TICKS];
+    for (size_t at = AT_VALUES; at < at_enabled(plan); at++)
+        sum[at] = value_add(plan->events[at - AT_VALUES], sum[at], 1, growth[at]);
+    for (size_t at = at_enabled(plan); at < reading_width(plan); at++)
+        sum[at] = MIN(sum[at] + growth[at], 2 * LONGER_THAN_ANY_RUN);
+}
+
+static void void_task_events(const struct plan *plan, long long *growth, bool explains) {
+    for (size_t i = 0; i < plan->count; i++) {
+        if (plan->events[i]->scope == PAPILLON_SCOPE_NODE) continue;
+        growth[at_missed(plan) + i] = LONGER_THAN_ANY_RUN;
+        if (explains)
+            problem("the kernel does not let a command be counted that is set-user-ID, "
+                    "set-group-ID or unreadable; run papi_stat as its owner, or use -a");
     }
-    if (is_incomplete && share > MOST_IF_INCOMPLETE) share = MOST_IF_INCOMPLETE;
-    if (is_incomplete && *value == 0) share = 0;
-    long long enabled = sum[at_enabled(plan)];
-    sum[at_missed(plan) + position] = enabled - (long long)(share * (double)enabled);
 }
 
 long long *meter_take(struct meter *meter, enum mark mark) {
     const struct plan *plan = &meter->plan;
     size_t width = reading_width(plan);
-    long long *growths = tool_allocate(meter->count * width, sizeof *growths);
+    long long *sum = tool_allocate(width, sizeof *sum);
     for (size_t i = 0; i < meter->count; i++) {
         long long **readings = meter->threads[i].readings;
-        reading_add_growth(plan, growths + i * width, readings[MARK_LATEST], readings[mark]);
-        memcpy(readings[mark], readings[MARK_LATEST], width * sizeof *growths);
+        long long *growth = tool_allocate(width, sizeof *growth);
+        reading_add_growth(plan, growth, readings[MARK_LATEST], readings[mark]);
+        memcpy(readings[mark], readings[MARK_LATEST], width * sizeof *growth);
+        add_thread(plan, sum, growth);
+        free(growth);
     }
-    long long *sum = tool_allocate(width, sizeof *sum);
-    sum[AT_TICKS] = growths[AT_TICKS];
-    sum[at_enabled(plan)] = growths[at_enabled(plan)];
-    for (size_t i = 0; i < plan->count; i++) sum_event(meter, growths, i, sum);
-    free(growths);
+    if (meter->threads->counters.target.from_exec && witness_was_shut_out(&meter->threads->witness))
+        void_task_events(plan, sum, mark == MARK_START);
     return sum;
 }
 
@@ -139,6 +161,7 @@ void meter_stop(struct meter *meter) {
     while (meter->count > 0) {
         struct metered *thread = &meter->threads[--meter->count];
         counters_close(&thread->counters);
+        witness_stop(&thread->witness);
         for (enum mark mark = 0; mark < MARKS; mark++) free(thread->readings[mark]);
     }
 }

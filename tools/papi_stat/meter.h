@@ -4,7 +4,7 @@
 #define TOOLS_PAPI_STAT_METER_H
 
 #include "common/tool.h"
-#include "counters.h"
+#include "papi_stat/witness.h"
 
 struct wishes {
     text_list_t events, groups;
@@ -20,6 +20,7 @@ struct meter {
     size_t count;
     struct metered {
         struct counters counters;
+        struct witness witness;
         long long *readings[MARKS];
     } * threads;
 };
