@@ -60,7 +60,7 @@ static void list_device(void) {
 
 static void list_host(void) {
     PAPI_disable_component_by_name("mic");
-    tool_start_library();
+    start_library_for_listing();
     list_native_events(this_machine(), ALL_COMPONENTS, "");
 }
 

@@ -84,7 +84,7 @@ static void show_caches(const PAPI_mh_info_t *memory, json_t *array) {
 
 int main(int argc, char **argv) {
     tool_begin(&tool, argc, argv);
-    tool_start_library();
+    start_library_for_listing();
     const PAPI_mh_info_t *memory = &this_machine()->hardware.mem_hierarchy;
     if (json) {
         json_t *document = new_document();

@@ -7,6 +7,7 @@
 #include "topology/topology.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 
 static int describe_hardware(PAPI_hw_info_t *info) {
@@ -27,12 +28,23 @@ static int describe_hardware(PAPI_hw_info_t *info) {
     return PAPI_OK;
 }
 
+static PAPI_hw_info_t hardware;
+static _Atomic bool described;
+
+static void describe_quietly(void) {
+    error_mute();
+    described = describe_hardware(&hardware) == PAPI_OK;
+    error_unmute();
+}
+
+/* The first attempt is outside the lock, so that it can overlap with another thread's init. After a
+ * failure each caller tries again, and so gets the reason. */
 const PAPI_hw_info_t *PAPI_get_hardware_info(void) {
-    static PAPI_hw_info_t info;
-    static _Atomic bool described;
-    if (described) return &info;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, describe_quietly);
+    if (described) return &hardware;
     lock_acquire();
-    if (!described) described = describe_hardware(&info) == PAPI_OK;
+    if (!described) described = describe_hardware(&hardware) == PAPI_OK;
     lock_release();
-    return described ? &info : NULL;
+    return described ? &hardware : NULL;
 }

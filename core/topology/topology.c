@@ -90,9 +90,13 @@ static const char *untrusted_variable(void) {
 }
 
 static int load(hwloc_topology_t topology) {
+    unsigned long flags = HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED;
+#if HWLOC_API_VERSION >= 0x20800
+    flags |= HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
+#endif
     /* That back end moves the calling thread to each CPU in turn. Where it is absent this fails. */
     hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
-    return hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) ||
+    return hwloc_topology_set_flags(topology, flags) ||
            hwloc_topology_set_icache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL) ||
            hwloc_topology_load(topology);
 }

@@ -1,5 +1,6 @@
 #include "machine.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
@@ -10,6 +11,20 @@
 void skip_hwloc_plugins(void) {
     /* The library refuses hwloc's variables in a process with raised privileges. */
     if (!getauxval(AT_SECURE)) setenv("HWLOC_PLUGINS_PATH", "", false);
+}
+
+static void *describe_hardware(void *unused) {
+    PAPI_get_hardware_info();
+    return unused;
+}
+
+void start_library_for_listing(void) {
+    skip_hwloc_plugins();
+    pthread_t helper;
+    bool is_helped = pthread_create(&helper, NULL, describe_hardware, NULL) == 0;
+    int result = PAPI_library_init(PAPI_VER_CURRENT);
+    if (is_helped) pthread_join(helper, NULL);
+    if (result < 0) tool_start_library(); /* which fails with the reason */
 }
 
 const machine_t *this_machine(void) {

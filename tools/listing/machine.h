@@ -17,6 +17,9 @@ typedef struct machine {
  * it. */
 void skip_hwloc_plugins(void);
 
+/* As tool_start_library, while a second thread has hwloc describe the machine. */
+void start_library_for_listing(void);
+
 const machine_t *this_machine(void);
 
 /* Returns the version of the PAPI interface, such as "7.2.0.0". */
