@@ -23,7 +23,7 @@ static const tool_t tool = {
     "EVENT...",
     "Counts the events, which may belong to several components, over a workload that touches 1000 "
     "fresh pages, makes 100 read calls of 4096 bytes, does 4 million floating-point operations and "
-    "sleeps for a millisecond.\n"
+    "sleeps for a millisecond. It runs once for each component.\n"
     "An event that cannot be added is named with the reason. The others are still counted, but the "
     "exit status is 1.",
     .manual = "EXAMPLES\n"
@@ -91,16 +91,13 @@ static int add(struct event *event, struct group *groups) {
     return result;
 }
 
-/* The CPU's counters, which come first, start last and stop first: they see the least overhead. */
-static void measure(struct group *groups, int count) {
+/* Each component has a run of its own, or `io` would count the others' reads as the workload's. */
+static void measure(const struct group *group) {
     struct workload work = {0};
     prepare(&work);
-    for (int i = count - 1; i >= 0; i--)
-        if (groups[i].count) tool_check(PAPI_start(groups[i].set), "cannot start counting");
+    tool_check(PAPI_start(group->set), "cannot start counting");
     perform(&work);
-    for (int i = 0; i < count; i++)
-        if (groups[i].count)
-            tool_check(PAPI_stop(groups[i].set, groups[i].values), "cannot read the counts");
+    tool_check(PAPI_stop(group->set, group->values), "cannot read the counts");
 }
 
 struct reading {
@@ -208,7 +205,8 @@ int main(int argc, char **argv) {
             events[i].obstacle = tool_format("%s", tool_reason(result));
     }
 
-    if (added) measure(groups, components);
+    for (int i = 0; i < components; i++)
+        if (groups[i].count) measure(&groups[i]);
     (chosen.json ? print_json : print_report)(events, count);
     if (added < count) explain_failures(events, count, added);
 
