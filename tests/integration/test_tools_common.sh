@@ -24,6 +24,14 @@ manual_is_valid() {
     equal "$(cat err)" ""
 }
 
+every_program_has_a_version_and_a_manual() {
+    for program in "$STAGE"/bin/*; do
+        run 0 "$program" --version
+        has out "^${program##*/} \(Papillon\) [0-9]"
+        has "$STAGE/share/man/man1/${program##*/}.1" "^.TH ${program##*/} 1"
+    done
+}
+
 fails_if_output_is_lost() {
     if "$1" --help >/dev/full 2>err; then fail "$1 ignored a full disk"; fi
     has err "^$1: cannot write to standard output"
@@ -81,6 +89,8 @@ bash_completes_options_and_events() {
 
 check each_tool help_and_manual_agree
 check each_tool manual_is_valid
+check manual_is_valid papi_topdown_example
+check every_program_has_a_version_and_a_manual
 check each_tool fails_if_output_is_lost
 check a_lost_listing_is_a_failure
 check mistakes_are_named

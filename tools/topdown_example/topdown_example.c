@@ -4,6 +4,7 @@
  *     cc -O2 topdown_example.c $(pkg-config --cflags --libs papi)
  */
 #include <papi.h>
+#include <papillon.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,6 +88,8 @@ static int print_group(const struct group *group) {
 }
 
 int main(int count, char **arguments) {
+    if (count == 2 && strcmp(arguments[1], "--version") == 0)
+        return printf("papi_topdown_example (Papillon) %s\n", papillon_version()) < 0;
     char *end = "";
     if (count > 1) mebibytes = strtoul(arguments[1], &end, 10);
     if (count > 2 || *end || mebibytes < 1 || mebibytes > 65536) {
