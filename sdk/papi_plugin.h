@@ -225,7 +225,9 @@ typedef struct papi_plugin {
     unsigned event_size;
 
     /* Required. Probes the machine. If there is nothing to count, frees what it took and fails
-     * with the reason, which users see. May be called again after fini or a failure. */
+     * with the reason, which users see. PAPI_EINVAL means that the manifest is wrong. May be called
+     * again after fini or a failure. Two manifest entries with one library share its static
+     * variables, and each calls init with its own `host`. */
     int (*init)(const papi_host_t *host, papi_capabilities_t *capabilities);
     /* Required. Emits every event if `parent` is NULL, and else each mask of that event under its
      * full name, such as "EVENT:MASK". */

@@ -121,8 +121,10 @@ int component_call_end(const struct component *component, int result) {
 static int load_and_init(struct component *component) {
     char path[PATH_MAX];
     int result = entry_find_library(component->entry, path, sizeof path);
-    if (result == PAPI_OK) result = loader_open(path, &component->plugin);
-    if (result == PAPI_OK && component->plugin.option_names)
+    if (result != PAPI_OK) return result;
+    result = loader_open(path, &component->plugin);
+    if (result != PAPI_OK) return entry_blame_library(component->entry, result);
+    if (component->plugin.option_names)
         result = entry_check_options(component->entry, component->plugin.option_names);
     if (result != PAPI_OK) return result;
 

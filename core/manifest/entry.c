@@ -3,6 +3,7 @@
 #include "base/paths.h"
 
 #include <limits.h>
+#include <papillon.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,4 +64,9 @@ int entry_find_library(const struct manifest_entry *entry, char *path, size_t si
         return PAPI_OK;
     return failure(PAPI_ESYS, "%s:%d: cannot find the library %s in %.*s or %s/", file,
                    library->line, name, folder_length(file), file, plugins);
+}
+
+int entry_blame_library(const struct manifest_entry *entry, int code) {
+    const struct node *library = entry->settings[FIELD_LIBRARY].node;
+    return failure(code, "%s:%d: %s", library->source, library->line, papillon_error_detail());
 }

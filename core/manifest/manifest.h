@@ -29,6 +29,8 @@ bool entry_is_lazy(const struct manifest_entry *entry);
 const char *entry_disabled_by(const struct manifest_entry *entry);
 /* Writes the path to open. It looks at the disk, so call it only to load the plugin. */
 int entry_find_library(const struct manifest_entry *entry, char *path, size_t size);
+/* Puts the file and line of `library` before the last failure's reason, and returns `code`. */
+int entry_blame_library(const struct manifest_entry *entry, int code);
 
 /* As their namesakes in papi_host_t. */
 const char *entry_option(const struct manifest_entry *entry, const char *key, size_t index);

@@ -40,6 +40,8 @@ static bool line_has_tab(const struct reader *reader, int wanted) {
     return false;
 }
 
+#define ADVICE "check the indentation, the brackets and quotes, and the space after each `:`"
+
 static int syntax_error(const struct reader *reader) {
     const yaml_parser_t *parser = &reader->parser;
     struct node place = {.source = reader->source, .line = (int)parser->problem_mark.line + 1};
@@ -50,9 +52,9 @@ static int syntax_error(const struct reader *reader) {
     }
     if (parser->error == YAML_SCANNER_ERROR && line_has_tab(reader, place.line))
         return fail_at(&place, "this line has a tab; YAML is indented with spaces");
-    if (!parser->context) return fail_at(&place, "%s; check the indentation", parser->problem);
-    return fail_at(&place, "%s %s that begins on line %zu", parser->problem, parser->context,
-                   parser->context_mark.line + 1);
+    if (!parser->context) return fail_at(&place, "%s; " ADVICE, parser->problem);
+    return fail_at(&place, "%s %s that begins on line %zu; " ADVICE, parser->problem,
+                   parser->context, parser->context_mark.line + 1);
 }
 
 static const char *kept(struct reader *reader, const yaml_char_t *text, size_t length) {

@@ -9,6 +9,9 @@
 
 static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     static const char *names[MAX_DEVICES + 1];
+    if (device_count > 0)
+        return host->fail(PAPI_EINVAL, "its library serves %s already; name a copy of the file",
+                          mic_host->name);
     mic_host = host;
     if (getauxval(AT_SECURE))
         return mic_fail(PAPI_EPERM, "a setuid, setgid or capability-raised program runs no command "

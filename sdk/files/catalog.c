@@ -26,6 +26,7 @@ static struct catalog {
     size_t count, room;
     int shortage; /* an errno value: events may be missing for want of memory or descriptors */
     const char *remedy;
+    const papi_host_t *owner; /* from the end of init until fini */
     double poll_seconds;
     char limitation[PAPI_HUGE_STR_LEN];
 } catalog;
@@ -141,6 +142,7 @@ static bool make_room(void) {
 }
 
 void papi_files_add(const papi_file_event_t *event) {
+    if (catalog.owner) return;
     struct entry entry = {*event, probe(event), NULL};
     entry.file.event.id = catalog.count;
     if (entry.denial && !is_denial(entry.denial))
@@ -152,6 +154,8 @@ void papi_files_add(const papi_file_event_t *event) {
 }
 
 static int check_catalog(const papi_host_t *host, const char *if_none) {
+    int status = host->option_number(host, "poll_seconds", 0.001, 86400, &catalog.poll_seconds);
+    if (status != PAPI_OK) return status;
     if (catalog.shortage)
         return host->fail(catalog.shortage == ENOMEM ? PAPI_ENOMEM : PAPI_ESYS,
                           "cannot look for the events of %s: %s", host->name,
@@ -164,12 +168,15 @@ static int check_catalog(const papi_host_t *host, const char *if_none) {
                      strerror(entry->denial), catalog.remedy);
     }
     if (catalog.count == 0) return host->fail(PAPI_ENOSUPP, "%s", if_none);
-    if (catalog.count == denied) return host->fail(PAPI_EPERM, "%s", catalog.limitation);
-    return host->option_number(host, "poll_seconds", 0.001, 86400, &catalog.poll_seconds);
+    return catalog.count == denied ? host->fail(PAPI_EPERM, "%s", catalog.limitation) : PAPI_OK;
 }
 
 int papi_files_finish(const papi_host_t *host, papi_capabilities_t *capabilities,
                       const char *if_none, const char *if_denied) {
+    if (catalog.owner)
+        return host->fail(PAPI_EINVAL, "its library serves %s already; name a copy of the file",
+                          catalog.owner->name);
+    catalog.owner = host;
     catalog.remedy = if_denied;
     catalog.poll_seconds = 30;
     int status = check_catalog(host, if_none);

@@ -103,6 +103,26 @@ a_wrong_option_or_library_disables_one_component() {
     has out "Disabled: .*20-b.yaml:3: cannot find the library lost.so"
 }
 
+# Whether or not this machine has the hardware.
+a_wrong_value_of_an_option_fails_the_check() {
+    fragment "$site/20-a.yaml" rapl 'options: {poll_seconds: soon}'
+    fragment "$site/20-b.yaml" mic 'options: {devices: [-x]}'
+    run 1 papi_component_avail --check-config
+    has err 'rapl is configured wrongly: .*20-a.yaml:3: .poll_seconds. must be a number'
+    has err 'mic is configured wrongly: .-x. in the option .devices.'
+}
+
+a_plugin_with_one_state_refuses_a_second_entry() {
+    fragment "$site/20-a.yaml" mic 'options: {devices: [one], command: false}'
+    fragment "$site/20-b.yaml" dpu 'library: mic.so' 'lazy: yes' 'options: {devices: [two], command: false}'
+    fragment "$site/20-c.yaml" steal 'library: stealtime.so' 'lazy: yes'
+    run 1 papi_component_avail --check-config
+    has err 'dpu is configured wrongly: its library serves mic already'
+    has err 'steal is configured wrongly: its library serves stealtime already'
+    run 0 papi_component_avail
+    has out 'PMUs supported: .*one$'
+}
+
 users_cannot_undo_a_lock() {
     fragment user.yaml widget 'enabled: true'
     fragment "$site/off.yaml" widget 'enabled: false'
@@ -144,6 +164,8 @@ check on_a_fresh_site a_disabled_plugin_is_never_opened
 check counting_cpu_events_opens_no_other_plugin
 check on_a_fresh_site a_mistake_stops_every_tool
 check on_a_fresh_site a_wrong_option_or_library_disables_one_component
+check on_a_fresh_site a_wrong_value_of_an_option_fails_the_check
+check on_a_fresh_site a_plugin_with_one_state_refuses_a_second_entry
 check on_a_fresh_site users_cannot_undo_a_lock
 check on_a_fresh_site a_setuid_program_ignores_the_environment
 check on_a_fresh_site reinstalling_keeps_the_sites_files

@@ -102,6 +102,7 @@ TEST(mistakes_are_refused_with_file_line_and_remedy) {
                                                       "is on line 3"},
         {ALPHA "  - name: alpha\n", "/site:3: duplicate component `alpha`"},
         {ALPHA "    options: {a: 1, A: 2}\n", "/site:3: duplicate option `A`"},
+        {ALPHA "    enabled:no\n", "begins on line 3; check the indentation"},
         {ALPHA "\tenabled: no\n", "/site:3: this line has a tab"},
         {ALPHA "  - enabled: no\n", "/site:3: this component has no `name`"},
         {ALPHA "enabled: no\n", "/site:3: unknown key `enabled`"},

@@ -46,7 +46,7 @@ static void check_plugins(void) {
     tool_start_library();
     for (int i = 0; i < PAPI_num_components(); i++) {
         const PAPI_component_info_t *info = component_info(i);
-        if (info->disabled && blames_a_manifest(info->disabled_reason))
+        if (info->disabled == PAPI_EINVAL || blames_a_manifest(info->disabled_reason))
             tool_fail_later("%s is configured wrongly: %s", info->name, info->disabled_reason);
     }
 }
