@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "common/csv.h"
 #include "common/diagnosis.h"
 #include "common/events.h"
 #include "listing/presets.h"
@@ -21,23 +20,14 @@ static const tool_t tool = {
               "papi_avail(1)",
     .options = options};
 
-static void print_field(const char *text, bool always_quoted) {
-    putchar(',');
-    if (!*text) return;
-    const char *quote = always_quoted || strpbrk(text, ",\"\r\n") ? "\"" : "";
-    printf("%s%s", quote, strchr("=+-@\t\r", *text) ? "'" : "");
-    for (; *text; text++) printf("%s%c", *text == '"' ? "\"" : "", *text);
-    fputs(quote, stdout);
-}
-
 static void print_record(const PAPI_event_info_t *event) {
     fputs(event->symbol, stdout);
-    print_field(event->derived, false);
-    print_field(event->postfix, false);
-    print_field(event->short_descr, true);
-    print_field(event->long_descr, true);
-    print_field(event->note, true);
-    for (unsigned i = 0; i < term_count(event); i++) print_field(event->name[i], false);
+    print_csv_text(stdout, event->derived);
+    print_csv_text(stdout, event->postfix);
+    print_quoted_csv_text(stdout, event->short_descr);
+    print_quoted_csv_text(stdout, event->long_descr);
+    print_quoted_csv_text(stdout, event->note);
+    for (unsigned i = 0; i < term_count(event); i++) print_csv_text(stdout, event->name[i]);
     putchar('\n');
 }
 

@@ -27,6 +27,13 @@ the_default_command_is_ssh_without_prompts() {
     has mic0.calls '^[0-9]+ -T -oBatchMode=yes -oConnectTimeout=61 mic0 papi_mic_agent$'
 }
 
+a_typo_gets_the_devices_nearest_name() {
+    stand_in_devices
+    run 1 papi_command_line mic:::mic0:WORC
+    has out 'did you mean .*WORK'
+    lacks out 'mic component is disabled'
+}
+
 a_command_is_a_list_or_one_line() {
     for command in '[ssh, "-p a;b", "{device}", papi_mic_agent]' '" ssh  -p {Device} papi_mic_agent "'; do
         stand_in_devices "devices: ' dpu; mic0,', command: $command"
@@ -158,6 +165,7 @@ openssh_refuses_another_key_without_a_prompt() {
 }
 
 check the_default_command_is_ssh_without_prompts
+check a_typo_gets_the_devices_nearest_name
 check a_command_is_a_list_or_one_line
 check bad_options 'devices: [mic0, -v]' '-v. in the option .devices. is no name'
 check bad_options 'devices: "mic0|true"' 'is no name for a device'

@@ -110,6 +110,9 @@ native_avail_selects() {
     equal "$(natives --usable -x odd)" "APPLES PEARS LINES HEAT CACHE :HIT"
     equal "$(natives --usable --noqual -i opens)" CACHE
     equal "$(natives --opcm)" ""
+    equal "$(natives -i RAPL:::)" ""
+    has err '^papi_native_avail: rapl has no events here: disabled by PAPI_DISABLE_COMPONENTS'
+    lacks err powercap
 }
 
 a_component_that_cannot_list_fails_the_listing() {
@@ -214,3 +217,4 @@ check config_is_shown_with_origins
 check config_is_refused 'enabeld: no' enabled
 check config_is_refused 'options: {unreachabel: yes}' unreachable
 check config_is_refused 'library: absent.so' 'cannot find'
+check config_is_refused 'library: wrong.yaml' 'cannot load'

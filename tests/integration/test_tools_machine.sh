@@ -15,8 +15,10 @@ counts_several_components_at_once() {
     run 0 papi_command_line perf::PAGE-FAULTS io:::rchar perf::TASK-CLOCK
     case $CFLAGS in *sanitize*) most=9000 ;; *) most=1010 ;; esac
     between "$(value_of perf::PAGE-FAULTS)" 1000 $most
-    between "$(value_of io:::rchar)" 409600 410000
+    equal "$(value_of io:::rchar)" 409600
     between "$(value_of perf::TASK-CLOCK)" 100000 100000000000
+    run 0 papi_component_avail
+    has out 'Native: 7, Preset: 0, Counters: 7$'
 }
 
 counts_the_time_stamp_counter() {

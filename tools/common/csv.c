@@ -11,9 +11,14 @@ static bool would_be_converted(const char *text) {
            (isdigit((unsigned char)*text) && !text[strspn(text, "0123456789.,:/-+eE% ")]);
 }
 
-void print_csv_text(FILE *stream, const char *text) {
-    bool is_quoted = strpbrk(text, ",;\t\"\r\n");
+static void print_field(FILE *stream, const char *text, bool is_quoted) {
     fprintf(stream, ",%s%s", is_quoted ? "\"" : "", would_be_converted(text) ? "'" : "");
     for (; *text; text++) fprintf(stream, *text == '"' ? "%c\"" : "%c", *text);
     if (is_quoted) putc('"', stream);
 }
+
+void print_csv_text(FILE *stream, const char *text) {
+    print_field(stream, text, strpbrk(text, ",;\t\"\r\n"));
+}
+
+void print_quoted_csv_text(FILE *stream, const char *text) { print_field(stream, text, *text); }

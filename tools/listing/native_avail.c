@@ -77,6 +77,16 @@ static size_t list_component(int component, const char *prefix, json_t *events) 
     return visit_natives(component, prefix, events ? append_native : print_box, events);
 }
 
+static void explain_empty_search(void) {
+    for (int i = 0; selection.included.count && i < PAPI_num_components(); i++) {
+        const PAPI_component_info_t *info = component_info(i);
+        char *prefix = tool_format("%s:::", info->name);
+        if (info->disabled && is_included(prefix, ""))
+            tool_warn("%s has no events here: %s", info->name, info->disabled_reason);
+        free(prefix);
+    }
+}
+
 static void list_components(int component, const char *prefix, json_t *document) {
     json_t *events = document ? put_array(document, "events") : NULL;
     size_t total = 0;
@@ -85,6 +95,7 @@ static void list_components(int component, const char *prefix, json_t *document)
             total += list_component(i, prefix, events);
     if (!document) printf("\nTotal events reported: %zu\n", total);
     if (component != ALL_COMPONENTS) return;
+    if (total == 0) explain_empty_search();
     if (document)
         put_text(document, "diagnosis", diagnosis_of(CPU_COMPONENT));
     else if (little_can_be_counted() || selection.checks || selection.only_usable)

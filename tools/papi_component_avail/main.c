@@ -1,4 +1,5 @@
 #include <string.h>
+#include <sys/param.h>
 
 #include "check_config.h"
 #include "common/diagnosis.h"
@@ -50,10 +51,17 @@ static void print_listed(const PAPI_component_info_t *info) {
     INDENTED("Number of preset events:\t%d\n\n", info->num_preset_events);
 }
 
+/* A component with no limit of its own gives the size of a set. Without masks it has no more events
+ * than it lists. */
+static int counters_of(const PAPI_component_info_t *info) {
+    bool lists_all = info->CmpIdx != CPU_COMPONENT && !info->cntr_umasks;
+    return lists_all ? MIN(info->num_cntrs, info->num_native_events) : info->num_cntrs;
+}
+
 static void print_active(const PAPI_component_info_t *info) {
     print_name(info);
     INDENTED("Native: %d, Preset: %d, Counters: %d\n", info->num_native_events,
-             info->num_preset_events, info->num_cntrs);
+             info->num_preset_events, counters_of(info));
     if (info->pmu_names[0]) {
         INDENTED("PMUs supported: %s", info->pmu_names[0]);
         for (int i = 1; i < PAPI_PMU_MAX && info->pmu_names[i]; i++)
@@ -68,9 +76,9 @@ static void print_active(const PAPI_component_info_t *info) {
 }
 
 static bool only_repeats_the_reason(int component) {
-    const PAPI_component_info_t *info = component_info(component);
-    const char *diagnosis = diagnosis_of(component), *newline = strchr(diagnosis, '\n');
-    return info->disabled && (!newline || !newline[1]);
+    if (!component_info(component)->disabled) return false;
+    const char *newline = strchr(diagnosis_of(component), '\n');
+    return !newline || !newline[1];
 }
 
 static void print_components(void) {
@@ -98,14 +106,14 @@ static void put_component(json_t *object, int component) {
     put_text(object, "diagnosis", diagnosis_of(component));
     put_integer(object, "native_events", info->num_native_events);
     put_integer(object, "preset_events", info->num_preset_events);
-    put_integer(object, "counters", info->num_cntrs);
+    put_integer(object, "counters", counters_of(info));
     json_t *pmus = put_array(object, "pmus");
     for (int i = 0; i < PAPI_PMU_MAX && info->pmu_names[i]; i++)
         put_text(pmus, NULL, info->pmu_names[i]);
 }
 
 static void list_components(void) {
-    tool_start_library();
+    start_library_for_listing();
     json_t *document = begin_listing(chosen.json, "Available components and hardware information.",
                                      this_machine());
     if (!document) {

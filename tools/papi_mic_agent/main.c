@@ -34,7 +34,16 @@ int refuse(mic_cursor_t *reply, int code, const char *reason) {
 }
 
 int relay(mic_cursor_t *reply, int result) {
-    return result >= 0 ? result : refuse(reply, result, tool_reason(result));
+    if (result >= 0) return result;
+    /* On the host, the library's remark about the agent's own choice would be about the wrong
+     * `mic`. */
+    const char *reason = tool_reason(result), *remark = strstr(reason, " The mic component is");
+    if (!remark) return refuse(reply, result, reason);
+    const char *end = strchrnul(remark, '.');
+    char *rest = tool_format("%.*s%s", (int)(remark - reason), reason, end + (*end != '\0'));
+    refuse(reply, result, rest);
+    free(rest);
+    return result;
 }
 
 void finish_reading(const mic_cursor_t *request) {
