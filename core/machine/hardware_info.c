@@ -7,6 +7,7 @@
 #include "topology/topology.h"
 
 #include <dlfcn.h>
+#include <papillon.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -28,23 +29,39 @@ static int describe_hardware(PAPI_hw_info_t *info) {
     return PAPI_OK;
 }
 
-static PAPI_hw_info_t hardware;
-static _Atomic bool described;
+/* Not the library's lock, so that another thread can run init meanwhile. It comes after that lock,
+ * so its holder calls no debug handler. */
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
-static void describe_quietly(void) {
-    error_mute();
-    described = describe_hardware(&hardware) == PAPI_OK;
-    error_unmute();
+/* A fork waits, or the child would inherit hwloc's own lock while it is held. */
+static void before_fork(void) {
+    lock_acquire();
+    pthread_mutex_lock(&turn);
 }
 
-/* The first attempt is outside the lock, so that it can overlap with another thread's init. After a
- * failure each caller tries again, and so gets the reason. */
-const PAPI_hw_info_t *PAPI_get_hardware_info(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, describe_quietly);
-    if (described) return &hardware;
-    lock_acquire();
-    if (!described) described = describe_hardware(&hardware) == PAPI_OK;
+static void after_fork(void) {
+    pthread_mutex_unlock(&turn);
     lock_release();
-    return described ? &hardware : NULL;
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(before_fork, after_fork, after_fork);
+}
+
+const PAPI_hw_info_t *PAPI_get_hardware_info(void) {
+    static PAPI_hw_info_t info;
+    static _Atomic bool described;
+    if (described) return &info;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    error_mute();
+    pthread_mutex_lock(&turn);
+    int status = described ? PAPI_OK : describe_hardware(&info);
+    described = status == PAPI_OK;
+    pthread_mutex_unlock(&turn);
+    error_unmute();
+    pthread_setcancelstate(cancel_state, NULL);
+    if (status == PAPI_OK) return &info;
+    error_record(status, "%s", papillon_error_detail());
+    return NULL;
 }

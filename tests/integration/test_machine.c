@@ -1,9 +1,11 @@
 /* Timers, and what the library says of this process and this machine. */
 #include "support/check.h"
+#include "support/child.h"
 #include "support/named_set.h"
 #include "support/workload.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -134,9 +136,30 @@ TEST(devices_are_those_that_hwloc_finds) {
                  PAPI_ENOSUPP, "no attribute of a CPU");
 }
 
+static void needs_hardware_info(void) { child_needs(PAPI_get_hardware_info()); }
+
+static void *ask_for_hardware_info(void *unused) {
+    needs_hardware_info();
+    return unused;
+}
+
+static void fork_during_the_first_description(void) {
+    pthread_t thread;
+    child_needs(pthread_create(&thread, NULL, ask_for_hardware_info, NULL) == 0);
+    while (!library_named("libhwloc")) usleep(100);
+    child_needs(succeeds_in_child(needs_hardware_info));
+    pthread_join(thread, NULL);
+}
+
+/* In a child, since only a process's first call describes anything. */
+TEST(a_child_forked_meanwhile_gets_hardware_info) {
+    assert_true(succeeds_in_child(fork_during_the_first_description));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timers_work_before_init),
+        cmocka_unit_test(a_child_forked_meanwhile_gets_hardware_info),
         cmocka_unit_test_teardown(hwloc_is_loaded_only_for_hardware_info, shut_library_down),
         cmocka_unit_test(address_maps_hold_known_symbols),
         cmocka_unit_test(memory_use_follows_a_mapping),
