@@ -79,6 +79,21 @@ papis_layout_is_read() {
     done
 }
 
+sums_that_could_mislead_have_notes() {
+    export PAPI_EVENTS="$FAULTS"
+    regions +main +work -work +both -both t3 [ +work -work +both -both ] -main +both -both \
+        fork [ +child -child ]
+    run 0 papi_report --json
+    gives '.notes | map(split(" in one thread")[0])' \
+        '["\"work\" is inside \"main\"","2 processes are added up as 1 rank"]'
+    copy_stored papi7
+    run 0 papi_report run
+    lacks err gaps
+    mv run/rank_000001.json run/rank_703988.json
+    run 0 papi_report run
+    has err "ranks of PAPI's files have gaps"
+}
+
 groups_can_be_added_later() {
     printf 'event i = PAPI_TOT_INS\nevent c = papi_tot_cyc\nmetric CPI = c / i\n' >cpi.group
     run 0 papi_report --json -g ./cpi.group "$STORED/format1"
@@ -242,6 +257,7 @@ check shared_counters_count_once
 check levels_are_never_summed
 check a_gap_gives_no_ratio
 check papis_layout_is_read
+check sums_that_could_mislead_have_notes
 check groups_can_be_added_later
 for seed in 1 2 3; do check random_runs_add_up $seed; done
 check large_sums_keep_every_digit

@@ -2,6 +2,7 @@
 
 #include "papi_report/listing.h"
 #include "papi_report/merge.h"
+#include "papi_report/origins.h"
 #include "papi_report/words.h"
 
 #include <errno.h>
@@ -28,8 +29,9 @@ struct job {
     pthread_cond_t turn_ended;
     size_t turn;
     struct merger merger;
-    json_t *seen_files, *seen_runs;
-    long long launched_ranks, progress_due;
+    struct origins origins;
+    json_t *seen_files;
+    long long progress_due;
     bool shows_progress;
 };
 
@@ -80,18 +82,6 @@ static bool is_new(struct job *job, struct report_file *file, const struct stat 
     return !earlier;
 }
 
-static void take_origin(struct job *job, const struct report_file *file) {
-    struct run *run = job->merger.run;
-    if (!run->command && file->command) run->command = tool_format("%s", file->command);
-    if (!run->cpu && file->cpu) run->cpu = tool_format("%s", file->cpu);
-    if (file->run) json_object_set_new(job->seen_runs, file->run, json_true());
-    if (file->ranks > job->launched_ranks) job->launched_ranks = file->ranks;
-    for (size_t i = 0; i < json_array_size(file->problems); i++) {
-        const char *message = text_at(json_array_get(file->problems, i), "message", NULL);
-        if (message) run_note(run, tool_format("%s", message));
-    }
-}
-
 static bool take_file(struct job *job, struct report_file *file, const struct stat *status) {
     long long number = job->sources[job->turn].number, per_node = job->wishes->ranks_per_node;
     if (file->rank < 0 && file->run) file->rank = 0;
@@ -106,7 +96,7 @@ static bool take_file(struct job *job, struct report_file *file, const struct st
     free(host);
     if (!is_merged) return false;
     job->merger.run->lacks_hosts |= !file->host && !per_node;
-    take_origin(job, file);
+    origins_add(&job->origins, job->merger.run, file);
     return true;
 }
 
@@ -162,21 +152,6 @@ static void protect_sources(const struct job *job) {
             tool_fail("%s is one of the reports, and is not overwritten", job->wishes->output);
 }
 
-static void note_gaps(const struct job *job, struct run *run) {
-    if (json_object_size(job->seen_runs) > 1)
-        run_note(run, tool_format("the files come from %zu runs, which are added up",
-                                  json_object_size(job->seen_runs)));
-    if (job->wishes->only_rank < 0 && job->launched_ranks > (long long)run->rank_count)
-        run_note(run, tool_format("only %zu of %lld ranks are here", run->rank_count,
-                                  job->launched_ranks));
-    for (size_t i = 0; i < run->column_count && run->lacks_hosts && run->hosts.count > 1; i++)
-        if (run->columns[i]->kind == KIND_EVENT && run->columns[i]->scope == SCOPE_NODE &&
-            !run->columns[i]->is_level)
-            run_note(run, tool_format("%s counts a whole node and PAPI's files name no host, so "
-                                      "its total needs --ranks-per-node",
-                                      run->columns[i]->name));
-}
-
 struct run *read_run(char *const *paths, size_t count, const struct reading_wishes *wishes) {
     struct run *run = run_new(paths[0]);
     struct job job = {wishes,
@@ -184,7 +159,6 @@ struct run *read_run(char *const *paths, size_t count, const struct reading_wish
                       .turn_ended = PTHREAD_COND_INITIALIZER,
                       .merger = {.run = run, .groups = &wishes->groups},
                       .seen_files = json_object(),
-                      .seen_runs = json_object(),
                       .progress_due = PAPI_get_real_nsec() + PROGRESS_NANOSECONDS};
     job.sources = list_sources(paths, count, &job.count);
     protect_sources(&job);
@@ -193,11 +167,10 @@ struct run *read_run(char *const *paths, size_t count, const struct reading_wish
     if (run->file_count == 0 && wishes->only_rank >= 0)
         tool_fail("%s has no report of rank %lld", run->source, wishes->only_rank);
     if (run->file_count == 0) tool_fail("%s has no sound report", run->source);
-    note_gaps(&job, run);
+    origins_finish(&job.origins, run, wishes->only_rank < 0);
 
     for (size_t i = 0; i < job.count; i++) free(job.sources[i].path);
     free(job.sources);
     json_decref(job.seen_files);
-    json_decref(job.seen_runs);
     return run;
 }
