@@ -31,7 +31,7 @@ const machine_t *this_machine(void) {
     static machine_t machine;
     skip_hwloc_plugins();
     const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
-    if (!hardware) tool_fail("cannot describe the hardware: %s", tool_reason(PAPI_ESYS));
+    if (!hardware) tool_fail("%s", tool_reason(PAPI_ESYS));
     machine.hardware = *hardware;
     struct utsname system;
     if (uname(&system) == 0)
