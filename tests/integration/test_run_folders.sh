@@ -59,6 +59,13 @@ ranks_share_a_folder() {
     equal "$(names_in papi_hl_output/rank_000007.json) $(find . -type f | wc -l)" "3 24"
 }
 
+mpich_ranks_do_not_fill_an_earlier_runs_gap() {
+    export PMI_SIZE=2 MPI_LOCALNRANKS=2
+    regions pmi 'sh:PMI_RANK=0 regions +old -old'
+    regions pmi 'sh:for rank in 1 0; do PMI_RANK=$rank regions +new -new; done'
+    equal "$(names_in papi_hl_output/*), $(names_in papi_hl_output-*/*)" "new new, old"
+}
+
 a_rank_may_run_several_programs() {
     export SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 SLURM_JOB_ID=9 SLURM_STEP_ID=0
     regions +a -a && regions +b -b
@@ -120,6 +127,7 @@ check forked_children_write_their_own_files
 check ranks_share_a_folder OMPI_COMM_WORLD_RANK OMPI_COMM_WORLD_SIZE=8 PMIX_NAMESPACE=job%
 check ranks_share_a_folder SLURM_PROCID SLURM_JOB_ID=5 SLURM_STEP_ID=%
 check ranks_share_a_folder PMI_RANK PMI_SIZE=8
+check mpich_ranks_do_not_fill_an_earlier_runs_gap
 check a_rank_may_run_several_programs
 check overlapping_runs_move_nothing
 check an_unwritable_folder_is_reported

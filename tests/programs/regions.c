@@ -8,6 +8,7 @@
  *   fork [ ... ]          in a child, which is waited for
  *   EVENT:V,ENABLED,RUNNING   add to the totals of that event of tests/plugins/scripted.c
  *   exit:N                exit in round N
+ *   pmi                   leave a socket in PMI_FD for commands, as MPICH's launcher does
  *   loop:N  spin:MS  slots:N,N,N,N  sh:COMMAND  cd:FOLDER  stop  shutdown  locale  peak  */
 #include "support/places.h"
 #include "support/workload.h"
@@ -21,6 +22,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -91,6 +93,12 @@ static void print_peak_kib(void) {
     fclose(status);
 }
 
+static bool open_pmi_socket(void) {
+    int pair[2];
+    return socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0 && dup2(pair[0], 9) == 9 &&
+           setenv("PMI_FD", "9", 1) == 0;
+}
+
 static bool do_simple(const char *word) {
     if (after(word, "loop:"))
         run_instruction_loop(number(after(word, "loop:")));
@@ -102,6 +110,8 @@ static bool do_simple(const char *word) {
         return system(after(word, "sh:")) == 0;
     else if (after(word, "cd:"))
         return chdir(after(word, "cd:")) == 0;
+    else if (after(word, "pmi"))
+        return open_pmi_socket();
     else if (after(word, "locale"))
         return setlocale(LC_ALL, "");
     else if (after(word, "shutdown"))
