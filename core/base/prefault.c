@@ -1,26 +1,18 @@
 #include "base/prefault.h"
 
-#include <link.h>
-#include <stdbool.h>
+#include "base/loaded_object.h"
+
 #include <sys/param.h>
 #include <unistd.h>
 
 /* All of the library or of a plugin, but not all of a large program that links them statically. */
 enum { REACH = 256 * 1024 };
 
-static bool holds(const struct dl_phdr_info *object, uintptr_t address) {
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-         part++)
-        if (part->p_type == PT_LOAD && address - object->dlpi_addr - part->p_vaddr < part->p_memsz)
-            return true;
-    return false;
-}
-
 __attribute__((no_sanitize("address", "thread"))) static int touch(struct dl_phdr_info *object,
                                                                    size_t size, void *context) {
     (void)size;
     uintptr_t address = *(uintptr_t *)context, page = (uintptr_t)getpagesize();
-    if (!holds(object, address)) return 0;
+    if (!object_holds(object, address)) return 0;
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
          part++) {
         if (part->p_type != PT_LOAD || (part->p_flags & (PF_R | PF_W)) != PF_R) continue;

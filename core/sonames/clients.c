@@ -1,8 +1,8 @@
 #include "sonames/clients.h"
 
-#include <link.h>
+#include "base/loaded_object.h"
+
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { UNKNOWN = -1 };
@@ -13,15 +13,6 @@ static atomic_int loaded_minor = CURRENT_MINOR, declared_minor = CURRENT_MINOR;
 static const void *_Atomic declarer;
 
 void papillon_private_old_soname_loaded(int minor) { loaded_minor = minor; }
-
-static bool holds(const struct dl_phdr_info *object, const void *address) {
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-         part++)
-        if (part->p_type == PT_LOAD &&
-            (uintptr_t)address - (object->dlpi_addr + part->p_vaddr) < part->p_memsz)
-            return true;
-    return false;
-}
 
 static const ElfW(Dyn) * dynamic_section(const struct dl_phdr_info *object) {
     for (int i = 0; i < object->dlpi_phnum; i++)
@@ -39,7 +30,7 @@ static int linked_minor(const struct dl_phdr_info *object) {
         if (entry->d_tag == DT_STRTAB) strings = (const char *)entry->d_un.d_ptr;
     if (!strings) return UNKNOWN;
     /* The loader relocates this entry only where the section is writable. */
-    if (!holds(object, strings)) strings += object->dlpi_addr;
+    if (!object_holds(object, (uintptr_t)strings)) strings += object->dlpi_addr;
     for (entry = first; entry->d_tag != DT_NULL; entry++) {
         if (entry->d_tag != DT_NEEDED) continue;
         const char *name = strings + entry->d_un.d_val;
@@ -57,10 +48,10 @@ struct client {
 static int describe_if_holder(struct dl_phdr_info *object, size_t size, void *argument) {
     (void)size;
     struct client *client = argument;
-    if (!holds(object, client->address)) return 0;
+    if (!object_holds(object, (uintptr_t)client->address)) return 0;
     client->linked_minor = linked_minor(object);
-    client->is_declarer = holds(object, declarer);
-    client->is_this_library = holds(object, &declarer);
+    client->is_declarer = object_holds(object, (uintptr_t)declarer);
+    client->is_this_library = object_holds(object, (uintptr_t)&declarer);
     return 1;
 }
 
