@@ -115,9 +115,19 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         replaced.sa_handler(number);
 }
 
+static void do_nothing(int number) { (void)number; }
+
+/* The kernel sends SIGIO in place of a signal that it has no room to queue, as when a thread blocks
+ * ours for long, and by default that ends the process. SIG_IGN would outlast an exec. */
+static bool survive_a_full_queue(void) {
+    struct sigaction harmless = {.sa_handler = do_nothing, .sa_flags = SA_RESTART}, old;
+    return sigaction(SIGIO, NULL, &old) == 0 &&
+           (old.sa_handler != SIG_DFL || sigaction(SIGIO, &harmless, NULL) == 0);
+}
+
 int dispatch_install(void) {
     struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART}, old;
-    if (sigaction(overflow_signal(), &ours, &old) != 0)
+    if (!survive_a_full_queue() || sigaction(overflow_signal(), &ours, &old) != 0)
         return failure(PAPI_ESYS, "cannot handle the overflow signal: %s", strerror(errno));
     if (old.sa_sigaction != on_signal) replaced = old;
     return PAPI_OK;

@@ -1,10 +1,13 @@
 #include "support/check.h"
+#include "support/child.h"
 #include "support/faults.h"
 #include "support/named_set.h"
 #include "support/workload.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
+#include <sys/resource.h>
 
 static __thread struct {
     int calls[3], failures;
@@ -152,6 +155,23 @@ TEST(a_profile_puts_each_sample_at_the_code_that_faults) {
     assert_ok(PAPI_profil(NULL, 0, NULL, 0, set, FAULTS, 0, 0));
 }
 
+static void overflow_with_signals_blocked(void) {
+    int set = create_fault_set();
+    long long count;
+    sigset_t all, before;
+    sigfillset(&all);
+    setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){50, 50});
+    child_needs(PAPI_overflow(set, FAULTS, 2, 0, handler) == PAPI_OK && PAPI_start(set) == PAPI_OK);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    touch_pages(1000);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    child_needs(PAPI_stop(set, &count) == PAPI_OK && count >= 1000);
+}
+
+TEST(a_full_queue_of_signals_does_not_end_the_process) {
+    assert_true(succeeds_in_child(overflow_with_signals_blocked));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHUT_DOWN_AFTER(every_start_gives_the_same_calls_and_a_neighbour_loses_nothing),
@@ -159,6 +179,7 @@ int main(void) {
         SHUT_DOWN_AFTER(each_thread_gets_its_own_calls),
         SHUT_DOWN_AFTER(software_overflow_catches_up_at_each_tick),
         SHUT_DOWN_AFTER(a_handler_may_stop_and_start_its_set),
+        cmocka_unit_test(a_full_queue_of_signals_does_not_end_the_process),
         SHUT_DOWN_AFTER(a_profile_puts_each_sample_at_the_code_that_faults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
