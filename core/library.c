@@ -86,13 +86,18 @@ void PAPI_shutdown(void) {
 
 /* Descriptors are closed now and not at the next call, by which time a child that has closed all
  * its files may have reused their numbers. */
-static void after_fork_in_child(void) {
-    user_locks_after_fork();
+static void leave_the_parent(void) {
     current_generation++;
     components_after_fork();
-    sets_after_fork();
+    sets_close_inherited();
     threads_after_fork();
-    lock_release();
+}
+
+/* A signal handler may fork while its thread is changing a set. That call then finishes first. */
+static void after_fork_in_child(void) {
+    user_locks_after_fork();
+    sets_after_fork();
+    lock_release_after(leave_the_parent);
 }
 
 __attribute__((constructor)) static void watch_for_forks(void) {

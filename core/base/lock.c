@@ -13,6 +13,8 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static THREAD_LOCAL unsigned depth;
 /* A thread that was cancelled in a system call would never give the lock back. */
 static THREAD_LOCAL int cancel_state;
+/* Only a forked child sets this, while it has one thread. */
+static void (*volatile put_off)(void);
 
 void lock_acquire(void) {
     bool outermost = depth++ == 0;
@@ -29,4 +31,16 @@ void lock_release(void) {
     }
     atomic_signal_fence(memory_order_seq_cst);
     depth--;
+    atomic_signal_fence(memory_order_seq_cst);
+    void (*work)(void) = put_off;
+    if (!work || depth > 0) return;
+    put_off = NULL;
+    lock_acquire();
+    work();
+    lock_release();
+}
+
+void lock_release_after(void (*work)(void)) {
+    put_off = work;
+    lock_release();
 }

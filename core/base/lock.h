@@ -6,5 +6,8 @@
 
 void lock_acquire(void);
 void lock_release(void);
+/* For a forked child: releases the lock, and runs `work` under it once the thread holds it no more.
+ */
+void lock_release_after(void (*work)(void));
 
 #endif

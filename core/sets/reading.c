@@ -31,20 +31,41 @@ int set_find_with_events(int handle, struct set **set) {
                    "the event set is empty; add an event first");
 }
 
-/* Gives `totals` only if `*was_running`. A visitor keeps the set open if its thread ends now. The
- * baseline is taken before the totals, so that a reset elsewhere cannot make a count negative. */
+/* A visitor keeps the set open if its thread ends now. That thread waits for it, so it must not be
+ * cancelled in the plugin's system calls. */
+struct visit {
+    bool counted;
+    int cancel_state;
+};
+
+static struct visit begin_visit(struct set *set) {
+    struct visit visit = {!(set->running && this_thread && set->opener == this_thread), 0};
+    if (!visit.counted) return visit;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
+    set->visitors++;
+    return visit;
+}
+
+static void end_visit(struct set *set, struct visit visit) {
+    if (!visit.counted) return;
+    set->visitors--;
+    pthread_setcancelstate(visit.cancel_state, NULL);
+}
+
+/* Gives `totals` only if `*was_running`. The baseline is taken before the totals, so that a reset
+ * elsewhere cannot make a count negative. */
 static int measure(struct set *set, papi_sample_t *totals, long long *values, double *shares,
                    bool *was_running) {
     int saved_errno = errno, result = PAPI_OK;
     papi_sample_t starts[set->counter_count];
-    set->visitors++;
+    struct visit visit = begin_visit(set);
     if (set->running) {
         set_copy_baseline(set, starts);
         result = set_sample(set, totals);
         *was_running = set->running;
     }
     if (*was_running && result == PAPI_OK) set_evaluate(set, starts, totals, values, shares);
-    set->visitors--;
+    end_visit(set, visit);
     errno = saved_errno;
     if (*was_running) return result;
 
@@ -96,12 +117,12 @@ GENERAL int reset_any(int handle) {
     struct set *set;
     int result = set_find(handle, &set);
     if (result != PAPI_OK) return result;
-    set->visitors++;
+    struct visit visit = begin_visit(set);
     if (set->running)
         result = set_take_baseline(set);
     else
         set_clear_held(set);
-    set->visitors--;
+    end_visit(set, visit);
     return result;
 }
 

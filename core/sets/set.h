@@ -48,7 +48,7 @@ struct set {
     bool has_shortcut; /* read_since may serve in place of read */
     bool is_plain;     /* and each member is just the counter at its position */
     bool in_plugin;    /* the plugin is opening, extending or closing it */
-    struct thread *opener;
+    _Atomic(struct thread *) opener;
     atomic_int visitors; /* other threads that are reading it */
 
     /* When a running set was stopped by a thread's end or a fork: its next PAPI_stop succeeds, or,

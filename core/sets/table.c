@@ -131,6 +131,10 @@ void sets_after_fork(void) {
             set_lose(set, "this event set was counting in the parent process; start it again to "
                           "count in the child");
         set->visitors = 0;
-        set_close_inherited(set);
+        set->plugin.flags |= PAPI_SET_FORKED;
     }
+}
+
+void sets_close_inherited(void) {
+    for (struct set *set = newest; set; set = set->next) set_close_inherited(set);
 }

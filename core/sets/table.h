@@ -29,6 +29,8 @@ int sets_destroy_created_by(const struct thread *thread);
 void sets_destroy_all(void);
 /* Closes what an ending thread had open. The sets stay, for other threads to read and reuse. */
 void sets_outlive_thread(const struct thread *thread);
+/* In a forked child. The first frees nothing, and keeps a stop from reaching the parent. */
 void sets_after_fork(void);
+void sets_close_inherited(void);
 
 #endif

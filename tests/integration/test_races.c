@@ -5,6 +5,7 @@
 #include "support/named_set.h"
 #include "support/workload.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -92,22 +93,70 @@ static void sample(int signal_number) {
         PAPI_read(set, &ignored);
 }
 
-static void work_under_a_storm_of_signals(void) {
+/* The signal comes a little later in each round. */
+static void interrupt(void (*work)(void), void (*handler)(int), long rounds) {
     sampled_set = create_fault_set();
     child_needs(PAPI_start(sampled_set) == PAPI_OK);
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = sample}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handler}, NULL);
     timer_t timer;
     timer_create(CLOCK_MONOTONIC,
                  &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1}, &timer);
-    for (int round = 0; round < 1500; round++) {
-        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1000 + 97 * round}, NULL);
-        use_every_kind_of_call();
+    for (long round = 0; round < rounds; round++) {
+        long delay = 1000 + 150000 * round / rounds;
+        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = delay}, NULL);
+        work();
     }
+    timer_delete(timer);
+}
+
+static void work_under_a_storm_of_signals(void) {
+    interrupt(use_every_kind_of_call, sample, 1500);
     child_needs(samples > 100);
 }
 
 TEST(a_handler_reads_during_any_call) {
     assert_true(succeeds_in_child(work_under_a_storm_of_signals));
+}
+
+static volatile sig_atomic_t children_return, is_child;
+
+static void fork_and_wait(int signal_number) {
+    int saved_errno = errno;
+    pid_t child = fork();
+    if (child == 0 && !children_return) _exit(PAPI_stop(sampled_set, NULL) != PAPI_ECLOST);
+    is_child = child == 0;
+    child_needs(signal_number && (is_child || child_wait(child) == 0));
+    samples++;
+    errno = saved_errno;
+}
+
+static void edit_a_set(void) {
+    int set = create_fault_set();
+    child_needs(set >= 0 && PAPI_add_named_event(set, "minor-faults") == PAPI_OK);
+    child_needs(PAPI_remove_named_event(set, "minor-faults") == PAPI_OK);
+    child_needs(PAPI_add_named_event(set, "task-clock") == PAPI_OK);
+    if (is_child) { /* it must count itself, and not its parent */
+        long long count;
+        child_needs(PAPI_read(sampled_set, &count) == PAPI_ECLOST);
+        _exit(count_faults(set, 30) < 30);
+    }
+    child_needs(PAPI_cleanup_eventset(set) == PAPI_OK && PAPI_destroy_eventset(&set) == PAPI_OK);
+    if (is_child) _exit(0);
+}
+
+static void fork_in_handlers(void) {
+    long long count;
+    interrupt(children_return ? edit_a_set : use_every_kind_of_call, fork_and_wait, 120);
+    if (is_child) return;
+    child_needs(samples > 10 && PAPI_reset(sampled_set) == PAPI_OK);
+    touch_pages(500);
+    child_needs(PAPI_stop(sampled_set, &count) == PAPI_OK && count >= 500 && count < 520);
+}
+
+TEST(a_handler_forks_during_any_call) {
+    if (STRAY_FAULTS) skip(); /* the sanitizers take their allocator's locks in a fork */
+    for (children_return = 0; children_return < 2; children_return++)
+        assert_true(succeeds_in_child(fork_in_handlers));
 }
 
 static atomic_bool finished;
@@ -140,19 +189,39 @@ TEST(a_child_forked_during_any_call_can_count) {
     assert_int_equal(failures, 0);
 }
 
+static void *read_a_multiplexed_set(void *others) {
+    int set = others ? *(int *)others : create_fault_set();
+    child_needs(others || (PAPI_set_multiplex(set) == PAPI_OK && PAPI_start(set) == PAPI_OK));
+    for (long long count;; pthread_testcancel()) PAPI_read(set, &count);
+    return NULL;
+}
+
+static void cancel_after(unsigned microseconds, void *(*work)(void *), void *argument) {
+    pthread_t worker;
+    pthread_create(&worker, NULL, work, argument);
+    usleep(microseconds);
+    pthread_cancel(worker);
+    pthread_join(worker, NULL);
+}
+
+static void *have_readers_cancelled(void *unused) {
+    int set = create_fault_set();
+    child_needs(PAPI_start(set) == PAPI_OK);
+    for (int round = 0; round < 8; round++)
+        cancel_after(1000, read_a_multiplexed_set, round % 2 ? &set : NULL);
+    return unused;
+}
+
 static void cancel_workers(void) {
     finished = false;
-    for (unsigned round = 0; round < 50; round++) {
-        pthread_t worker;
-        pthread_create(&worker, NULL, keep_working, NULL);
-        usleep(20 * round);
-        pthread_cancel(worker);
-        pthread_join(worker, NULL);
-    }
+    for (unsigned round = 0; round < 50; round++) cancel_after(20 * round, keep_working, NULL);
+    pthread_t owner;
+    pthread_create(&owner, NULL, have_readers_cancelled, NULL);
+    pthread_join(owner, NULL);
     count_again();
 }
 
-TEST(a_cancelled_thread_leaves_no_lock_held) {
+TEST(a_cancelled_thread_leaves_nothing_to_wait_for) {
     if (STRAY_FAULTS) skip(); /* the sanitizers lose track of a cancelled thread's stack */
     assert_true(succeeds_in_child(cancel_workers));
 }
@@ -162,8 +231,9 @@ int main(void) {
         cmocka_unit_test(eight_threads_start_at_once_in_hundreds_of_fresh_processes),
         cmocka_unit_test(eight_threads_init_and_shut_down_at_once),
         cmocka_unit_test(a_handler_reads_during_any_call),
+        cmocka_unit_test(a_handler_forks_during_any_call),
         SHUT_DOWN_AFTER(a_child_forked_during_any_call_can_count),
-        cmocka_unit_test(a_cancelled_thread_leaves_no_lock_held),
+        cmocka_unit_test(a_cancelled_thread_leaves_nothing_to_wait_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
