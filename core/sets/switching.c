@@ -34,13 +34,16 @@ static int switch_on(struct set *set) {
     set->stop_is_due = false;
     int result = set->watches ? watches_start(set) : PAPI_OK;
     if (result == PAPI_OK && start) result = start(&set->plugin);
-    if (result == PAPI_OK && !is_still_when_stopped(set))
+    if (result != PAPI_OK) return result;
+    /* What follows the baseline is counted, so all that can is done before it. */
+    set->options.from_exec = false;
+    uintptr_t key = set->is_plain ? direct_key(set->handle) + DIRECT_RUNNING : 0;
+    if (!is_still_when_stopped(set))
         result = set->is_plain ? set->plugin.read_since(&set->plugin, set->baseline, ZEROS)
                                : set_take_baseline(set);
     if (result != PAPI_OK) return result;
-    set->options.from_exec = false;
     atomic_store_explicit(&set->running, true, memory_order_release);
-    if (set->is_plain) set_open_direct_path(set, DIRECT_RUNNING);
+    atomic_store_explicit(&set->direct_key, key, memory_order_relaxed);
     return PAPI_OK;
 }
 
@@ -69,7 +72,7 @@ GENERAL int fail_to_start(int handle) {
 GENERAL int recover_from_start(struct set *set, int result) {
     close_after(set, result);
     /* Counters that were lost while the set stood idle can be had again. */
-    return result == PAPI_ECLOST ? open_and_start(set) : result;
+    return result == PAPI_ECLOST || result == PAPI_ECNFLCT ? open_and_start(set) : result;
 }
 
 GENERAL int start_any(int handle) {
@@ -138,24 +141,25 @@ GENERAL int stop_any(int handle, long long *values) {
     return values ? set_read_any(handle, values, NULL) : PAPI_OK;
 }
 
-static inline int hold_plain(struct set *set, long long *values) {
-    int result = set->plugin.read_since(&set->plugin, values, set->baseline);
-    for (size_t i = 0; result == PAPI_OK && i < set->member_count; i++)
-        set->members[i].held = values[i];
-    return result;
-}
-
 int PAPI_stop(int handle, long long *values) {
     struct set *set = direct_set(handle, DIRECT_RUNNING);
     if (!set || !values || set->watches) return stop_any(handle, values);
     bool still = is_still_when_stopped(set);
     int result = still ? stop_plugin(set) : PAPI_OK;
-    if (result == PAPI_OK) result = hold_plain(set, values);
+    if (result == PAPI_OK) result = set->plugin.read_since(&set->plugin, values, set->baseline);
     if (result == PAPI_OK && !still) result = stop_plugin(set);
     if (result != PAPI_OK) return fail_to_stop(set, result);
+    /* A running set is never empty. Other threads use the baseline until it no longer runs. */
+    size_t i = 0, count = set->member_count;
+    struct member *members = set->members;
+    do members[i].held = values[i];
+    while (++i < count);
     set_open_direct_path(set, DIRECT_STOPPED);
     atomic_store_explicit(&set->running, false, memory_order_release);
-    for (size_t i = 0; still && i < set->member_count; i++)
-        set->baseline[i] = plus(set->baseline[i], values[i]);
+    if (!still) return PAPI_OK;
+    long long *baseline = set->baseline;
+    i = 0;
+    do baseline[i] = plus(baseline[i], values[i]);
+    while (++i < count);
     return PAPI_OK;
 }

@@ -29,6 +29,7 @@ int counting_extend(papi_set_t *set, size_t first) {
     }
     for (size_t i = first; set->overflow_periods && i < set->count; i++)
         counting->overflows |= set->overflow_periods[i] != 0;
+    counting->needs_preparing = counting->overflows || machine.keep_enabled;
     user_pages_unmap(&counting->user);
     reading_prepare(set);
     return PAPI_OK;
@@ -60,7 +61,14 @@ void counting_close(papi_set_t *set) {
     free(counting);
 }
 
-__attribute__((noinline)) static int switch_on(papi_set_t *set) {
+static inline int enable(counting_t *counting) {
+    /* User pages make each start dearer by about what they save a read. */
+    if (counting->unmapped_reads > 0) counting->unmapped_reads--;
+    turn(&counting->enabled, true);
+    return perf_groups_start(&counting->groups);
+}
+
+__attribute__((noinline)) static int prepare_and_enable(papi_set_t *set) {
     counting_t *counting = set->state;
     if (machine.keep_enabled) {
         if (counting->uses_pmu) parking_evict();
@@ -68,20 +76,15 @@ __attribute__((noinline)) static int switch_on(papi_set_t *set) {
         if (counting->may_park && counting->uses_pmu) parking_enter(counting);
         if (counting->may_park) reading_map(set); /* every start and stop will be a read */
     }
-    if (counting->overflows) {
-        int result = overflow_arm(set);
-        if (result != PAPI_OK) return result;
-    }
-    /* User pages make each start dearer by about what they save a read. */
-    if (counting->unmapped_reads > 0) counting->unmapped_reads--;
-    turn(&counting->enabled, true);
-    return perf_groups_start(&counting->groups);
+    int result = counting->overflows ? overflow_arm(set) : PAPI_OK;
+    return result == PAPI_OK ? enable(counting) : result;
 }
 
 int counting_start(papi_set_t *set) {
     counting_t *counting = set->state;
     turn(&counting->started, true); /* from here on, no signal handler evicts it */
-    return is_on(&counting->enabled) ? PAPI_OK : switch_on(set);
+    if (is_on(&counting->enabled)) return PAPI_OK;
+    return counting->needs_preparing ? prepare_and_enable(set) : enable(counting);
 }
 
 int counting_stop(papi_set_t *set) {

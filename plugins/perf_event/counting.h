@@ -14,7 +14,8 @@ typedef struct counting {
     /* The user has started it; the kernel is counting. A parked set is enabled but not started. */
     atomic_bool started, enabled;
     bool uses_pmu, overflows;
-    size_t paused; /* the index plus 1 of the counter whose overflow is being handled */
+    bool needs_preparing; /* a start is more than its ioctls */
+    size_t paused;        /* the index plus 1 of the counter whose overflow is being handled */
 
     /* reading.c */
     papi_read_since_fn *read_from_kernel;

@@ -94,16 +94,22 @@ __attribute__((noinline)) static int pause_and_map(papi_set_t *set) {
     return is_on(&counting->enabled) ? perf_groups_start(&counting->groups) : PAPI_OK;
 }
 
-ALWAYS_INLINE int count_read(papi_set_t *set) {
+/* Counts a read by system call. */
+ALWAYS_INLINE bool are_pages_due(const papi_set_t *set) {
     counting_t *counting = set->state;
-    bool is_due = is_owner(counting) && is_on(&counting->enabled) &&
-                  ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count;
-    return is_due ? pause_and_map(set) : PAPI_OK;
+    return is_on(&counting->enabled) && is_owner(counting) &&
+           ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count;
+}
+
+__attribute__((noinline)) static int read_and_map(papi_set_t *set, long long *values,
+                                                  const long long *baseline) {
+    int result = ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
+    return result == PAPI_OK ? pause_and_map(set) : result;
 }
 
 static int read_until_mapped(papi_set_t *set, long long *values, const long long *baseline) {
-    int result = ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
-    return result == PAPI_OK ? count_read(set) : result;
+    if (are_pages_due(set)) return read_and_map(set, values, baseline);
+    return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
 }
 
 /* Intel's slots and topdown metrics (event 0, umask 4 and up) share a register that every read by
@@ -138,7 +144,7 @@ int reading_read(papi_set_t *set, papi_sample_t *samples) {
     if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting) || !user->is_mapped) {
         int result = perf_groups_read(&counting->groups, samples, set->count);
         bool may_map = __atomic_load_n(&counting->may_map, __ATOMIC_RELAXED);
-        return result == PAPI_OK && may_map ? count_read(set) : result;
+        return result == PAPI_OK && may_map && are_pages_due(set) ? pause_and_map(set) : result;
     }
     /* Each event is a group. Only those that wait for a counter need a system call. */
     int result = PAPI_OK;

@@ -132,6 +132,9 @@ TEST(a_failure_in_the_plugin_gives_no_numbers_and_the_next_start_works) {
     start_fake("still: yes, shortcut: yes");
     int set = set_of("C0");
     long long value;
+    fake->start_failure = PAPI_ECNFLCT;
+    assert_ok(PAPI_start(set));
+    assert_ok(PAPI_stop(set, &value));
     fake->start_failure = PAPI_ECLOST;
     assert_ok(PAPI_start(set));
     fake->read_failure = PAPI_ESYS;
