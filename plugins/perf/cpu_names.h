@@ -2,9 +2,9 @@
 #ifndef PLUGINS_PERF_CPU_NAMES_H
 #define PLUGINS_PERF_CPU_NAMES_H
 
-/* Returns, ending in NULL: the model, such as "GenuineIntel-6-8F-8", "AuthenticAMD-25-11-1" or
+/* Lists, ending in NULL: the model, such as "GenuineIntel-6-8F-8", "AuthenticAMD-25-11-1" or
  * "arm-41-d0c-r3p1", unless LIBPFM_FORCE_PMU is set; libpfm4's core PMUs; "perf"; "generic".
  * Call it in init. The list lasts until the next call. */
-const char *const *perf_cpu_names(void);
+int perf_cpu_names(const char *const **list);
 
 #endif

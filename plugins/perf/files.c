@@ -23,13 +23,8 @@ char *perf_trim(char *text) {
     return text + strspn(text, SPACES);
 }
 
-bool perf_read_text(char *text, size_t size, const char *path, ...) {
-    char full[PATH_MAX];
-    va_list arguments;
-    va_start(arguments, path);
-    vsnprintf(full, sizeof full, path, arguments);
-    va_end(arguments);
-    int fd = open(full, O_RDONLY | O_CLOEXEC);
+bool perf_read_text(char *text, size_t size, const char *path) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) return false;
     ssize_t length = read(fd, text, size);
     int error = length < 0 ? errno : EFBIG;
@@ -43,10 +38,26 @@ bool perf_read_text(char *text, size_t size, const char *path, ...) {
     return true;
 }
 
+int perf_check_absent(const char *path) {
+    if (errno == ENOENT || errno == ENOTDIR) return PAPI_OK;
+    return perf_fail(PAPI_ESYS, "cannot read %s: %s", path, strerror(errno));
+}
+
+int perf_read_if_any(char *text, size_t size, const char *path, ...) {
+    char full[PATH_MAX];
+    va_list arguments;
+    va_start(arguments, path);
+    vsnprintf(full, sizeof full, path, arguments);
+    va_end(arguments);
+    if (perf_read_text(text, size, full)) return PAPI_OK;
+    *text = '\0';
+    return perf_check_absent(full);
+}
+
 long perf_sysctl(const char *name, long fallback) {
-    char text[32];
-    if (!perf_read_text(text, sizeof text, "/proc/sys/kernel/%s", name)) return fallback;
-    return strtol(text, NULL, 10);
+    char text[32], path[64];
+    snprintf(path, sizeof path, "/proc/sys/kernel/%s", name);
+    return perf_read_text(text, sizeof text, path) ? strtol(text, NULL, 10) : fallback;
 }
 
 bool perf_parse_number(const char *text, uint64_t *number) {

@@ -9,10 +9,17 @@
 /* Enough for any of sysfs. */
 enum { PERF_FILE_SIZE = 4097 };
 
-/* Reads the file at a printf-style path, without its closing white space. Returns false and sets
- * errno if it cannot, or if the text does not fit. */
-bool perf_read_text(char *text, size_t size, const char *path, ...)
+/* Reads a file, without its closing white space. Returns false and sets errno if it cannot, or if
+ * the text does not fit. */
+bool perf_read_text(char *text, size_t size, const char *path);
+
+/* Likewise, from a printf-style path. A missing file leaves `text` empty, and any other
+ * trouble is a recorded failure. */
+int perf_read_if_any(char *text, size_t size, const char *path, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* After a failed use of `path`: PAPI_OK if errno says that it is missing, or a recorded failure. */
+int perf_check_absent(const char *path);
 
 /* Returns the number in /proc/sys/kernel/NAME, or `fallback`. */
 long perf_sysctl(const char *name, long fallback);

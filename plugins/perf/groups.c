@@ -5,6 +5,7 @@
 #include "perf/host.h"
 
 #include <linux/perf_event.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -61,13 +62,28 @@ static int read_words(int fd, uint64_t *words, size_t count) {
     return got == (ssize_t)(count * sizeof *words) ? PAPI_OK : perf_failed(perf_explain_read(got));
 }
 
+/* The kernel copies the two times without a lock, while another CPU may have written only one, and
+ * a virtual CPU can stall there. A real gap never closes, so only the first is waited for. */
+static int read_counter(perf_counter_t *counter, uint64_t *words, size_t count) {
+    enum { ENABLED = 1, RUNNING = 2, LONGEST_WAIT_MS = 32 };
+    for (int wait = 0;; wait = wait ? 2 * wait : 1) {
+        int result = read_words(counter->fd, words, count);
+        if (result != PAPI_OK || !counter->checked_by_time || words[RUNNING] >= words[ENABLED])
+            return result;
+        if (wait > LONGEST_WAIT_MS || __atomic_load_n(&counter->has_gap, __ATOMIC_RELAXED)) break;
+        poll(NULL, 0, wait);
+    }
+    __atomic_store_n(&counter->has_gap, true, __ATOMIC_RELAXED);
+    return perf_failed(perf_explain_read(0));
+}
+
 /* `times` is the time enabled and the time running. */
 static int add_sample(const perf_groups_t *groups, const perf_counter_t *counter, uint64_t value,
                       const uint64_t *times, papi_sample_t *samples) {
     if (counter->position == PERF_NO_POSITION) return PAPI_OK;
     papi_sample_t *sample = &samples[counter->position];
     sample->value += value;
-    if (!counter->timed) return PAPI_OK;
+    if (!counter->timed || counter->checked_by_time) return PAPI_OK;
     sample->time_running += times[1];
     if (!counter->timekeeper) {
         if (!counter->repeats_time) sample->time_enabled += times[0];
@@ -80,14 +96,14 @@ static int add_sample(const perf_groups_t *groups, const perf_counter_t *counter
 }
 
 int perf_groups_read_one(const perf_groups_t *groups, size_t leader, papi_sample_t *samples) {
-    const perf_counter_t *counter = &groups->counters[leader];
+    perf_counter_t *counter = &groups->counters[leader];
     /* A group gives its size, any times and its values. One event gives its value and any times. */
     size_t size = (size_t)counter->size, head = counter->timed ? 3 : 1;
     bool as_group = counter->read_as_group;
     uint64_t words[3 + size];
-    int result = as_group ? read_words(counter->fd, words, head + size) : PAPI_OK;
+    int result = as_group ? read_counter(counter, words, head + size) : PAPI_OK;
     for (size_t i = 0; result == PAPI_OK && i < size; i++) {
-        if (!as_group && (result = read_words(counter->fd, words, head)) != PAPI_OK) break;
+        if (!as_group && (result = read_counter(counter, words, head)) != PAPI_OK) break;
         result = add_sample(groups, counter, words[as_group ? head + i : 0], &words[1], samples);
         counter = &groups->counters[counter->next];
     }

@@ -27,6 +27,8 @@ typedef struct {
     uint64_t period;
     /* Ask for reads from user space. */
     bool user_reads;
+    /* It counts only while the thread is on one kind of core of a hybrid CPU. */
+    bool one_kind_of_core;
     /* Another request for this position covers the same time, on another kind of core. */
     bool repeats_time;
     /* A multiplexed event that counts on only some CPUs must not be scaled up for the time spent
@@ -49,6 +51,7 @@ typedef struct {
     int size;         /* in a leader, the number of events in its group; otherwise 0 */
     int timekeeper;
     bool timed, read_as_group, repeats_time;
+    bool checked_by_time, has_gap; /* it must have run whenever enabled; it has not */
 } perf_counter_t;
 
 /* All zero when empty. The counters are in the order that they were added. */

@@ -36,12 +36,20 @@ int perf_request_domain(const perf_request_t *request) {
     return domain & ~code->domain_off;
 }
 
-static bool takes_turns(const perf_request_t *request) {
-    return (request->flags & PAPI_SET_MULTIPLEX) && !request->keeps_time;
-}
-
 static bool is_inherited(const perf_request_t *request) {
     return (request->flags & (PAPI_SET_INHERIT | PAPI_SET_SYSTEM)) == PAPI_SET_INHERIT;
+}
+
+/* A pinned group that finds no counters fails to be read. But the kernel forgets that when the
+ * thread ends, and never reports it for a child, and the counts would just be low. So these groups
+ * are not pinned, and their times tell. That needs a group that can count on every CPU. */
+static bool is_checked_by_time(const perf_request_t *request) {
+    return !(request->flags & (PAPI_SET_MULTIPLEX | PAPI_SET_SYSTEM)) && request->cpu < 0 &&
+           !request->one_kind_of_core && (request->thread != 0 || is_inherited(request));
+}
+
+static bool is_timed(const perf_request_t *request) {
+    return (request->flags & PAPI_SET_MULTIPLEX) || is_checked_by_time(request);
 }
 
 /* The kernel refuses to read an inherited group while a child is being made or torn down. */
@@ -87,7 +95,7 @@ static int open_event(const perf_request_t *request, int leader_fd) {
                             .wakeup_events = request->period != 0,
                             .precise_ip = request->period ? code->precise & 3U : 0U,
                             .disabled = leads,
-                            .pinned = leads && !takes_turns(request),
+                            .pinned = leads && (!is_timed(request) || request->keeps_time),
                             .exclusive = leads && code->exclusive,
                             .enable_on_exec = leads && awaits_exec(request),
                             .inherit = is_inherited(request),
@@ -99,7 +107,7 @@ static int open_event(const perf_request_t *request, int leader_fd) {
                         }};
     all.words[CONFIG3_WORD] = code->config[3];
     if (is_read_as_group(request)) all.attr.read_format = PERF_FORMAT_GROUP;
-    if (request->flags & PAPI_SET_MULTIPLEX)
+    if (is_timed(request))
         all.attr.read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 #ifdef __aarch64__
     if (request->user_reads) all.attr.config1 |= 2; /* the `rdpmc` term of Arm's PMU */
@@ -151,7 +159,8 @@ static int add_counter(perf_groups_t *groups, const perf_request_t *request) {
                                                .cpu = request->cpu,
                                                .leader = leader,
                                                .timekeeper = request->timekeeper,
-                                               .timed = request->flags & PAPI_SET_MULTIPLEX,
+                                               .timed = is_timed(request),
+                                               .checked_by_time = is_checked_by_time(request),
                                                .read_as_group = is_read_as_group(request),
                                                .repeats_time = request->repeats_time};
     groups->counters[leader].size++;

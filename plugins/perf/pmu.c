@@ -2,25 +2,20 @@
 
 #include "perf/host.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool has_file(const perf_pmu_t *pmu, const char *file) {
+static int has_file(const perf_pmu_t *pmu, const char *file, bool *has) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, PERF_PMU_FOLDER "/%s/%s", pmu->name, file);
-    return access(path, F_OK) == 0;
+    *has = access(path, F_OK) == 0;
+    return *has ? PAPI_OK : perf_check_absent(path);
 }
 
-bool perf_pmu_read(const perf_pmu_t *pmu, const char *file, char *text, size_t size) {
-    return perf_read_text(text, size, PERF_PMU_FOLDER "/%s/%s", pmu->name, file);
-}
-
-int perf_pmu_unreadable(const perf_pmu_t *pmu, const char *file) {
-    return perf_fail(PAPI_ESYS, "cannot read " PERF_PMU_FOLDER "/%s/%s: %s", pmu->name, file,
-                     strerror(errno));
+int perf_pmu_read(const perf_pmu_t *pmu, const char *file, char *text, size_t size) {
+    return perf_read_if_any(text, size, PERF_PMU_FOLDER "/%s/%s", pmu->name, file);
 }
 
 int perf_pmu_find(const char *name, perf_pmu_t *pmu) {
@@ -28,14 +23,14 @@ int perf_pmu_find(const char *name, perf_pmu_t *pmu) {
     if (result != PAPI_OK) return result;
     char text[32];
     uint64_t type;
-    if (!perf_pmu_read(pmu, "type", text, sizeof text))
-        return errno == ENOENT || errno == ENOTDIR ? PAPI_ENOEVNT
-                                                   : perf_pmu_unreadable(pmu, "type");
+    if ((result = perf_pmu_read(pmu, "type", text, sizeof text)) != PAPI_OK) return result;
     if (!perf_parse_number(text, &type) || type > UINT32_MAX) return PAPI_ENOEVNT;
     pmu->type = (uint32_t)type;
-    pmu->is_uncore = has_file(pmu, "cpumask");
-    pmu->is_core = !pmu->is_uncore && (strcmp(pmu->name, "cpu") == 0 || has_file(pmu, "cpus"));
-    return PAPI_OK;
+    bool has_cpus = false;
+    result = has_file(pmu, "cpumask", &pmu->is_uncore);
+    if (result == PAPI_OK && !pmu->is_uncore) result = has_file(pmu, "cpus", &has_cpus);
+    pmu->is_core = has_cpus || (!pmu->is_uncore && strcmp(pmu->name, "cpu") == 0);
+    return result;
 }
 
 typedef struct {
@@ -68,9 +63,11 @@ static int take_core(const char *name, void *context) {
     if (*cores->count == cores->size) return PAPI_OK;
     perf_pmu_t *pmu = &cores->pmus[*cores->count];
     snprintf(pmu->name, sizeof pmu->name, "%s", name);
-    if (strcmp(name, "cpu") != 0 && (perf_after("uncore_", name) || !has_file(pmu, "cpus")))
-        return PAPI_OK;
-    int result = perf_pmu_find(name, pmu);
+    bool is_likely = strcmp(name, "cpu") == 0;
+    int result =
+        is_likely || perf_after("uncore_", name) ? PAPI_OK : has_file(pmu, "cpus", &is_likely);
+    if (!is_likely) return result;
+    result = perf_pmu_find(name, pmu);
     if (result == PAPI_OK && pmu->is_core) ++*cores->count;
     return result == PAPI_ENOEVNT ? PAPI_OK : result;
 }
@@ -81,13 +78,16 @@ int perf_pmu_cores(perf_pmu_t *pmus, size_t size, size_t *count) {
 }
 
 int perf_pmu_cpus(const perf_pmu_t *pmu, perf_cpus_t *cpus) {
-    const char *file = pmu->is_uncore ? "cpumask" : has_file(pmu, "cpus") ? "cpus" : NULL;
-    if (!file) {
+    const char *file = pmu->is_uncore ? "cpumask" : "cpus";
+    bool has_list = true;
+    int result = pmu->is_uncore ? PAPI_OK : has_file(pmu, file, &has_list);
+    if (result != PAPI_OK) return result;
+    if (!has_list) {
         if (perf_cpus_online(cpus)) return PAPI_OK;
         return perf_fail(PAPI_ESYS, "cannot read /sys/devices/system/cpu/online");
     }
     char text[PERF_FILE_SIZE];
-    if (!perf_pmu_read(pmu, file, text, sizeof text)) return perf_pmu_unreadable(pmu, file);
+    if ((result = perf_pmu_read(pmu, file, text, sizeof text)) != PAPI_OK) return result;
     if (perf_cpus_parse(text, cpus)) return PAPI_OK;
     return perf_fail(PAPI_ESYS, PERF_PMU_FOLDER "/%s/%s is not a list of CPUs below %d", pmu->name,
                      file, PERF_MAX_CPUS);

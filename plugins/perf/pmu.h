@@ -24,11 +24,8 @@ int perf_pmu_visit(perf_pmu_fn *visit, void *context);
 /* Fills in up to `size` of the core PMUs, and sets `*count`. A hybrid CPU has several. */
 int perf_pmu_cores(perf_pmu_t *pmus, size_t size, size_t *count);
 
-/* Reads one of its files, such as "caps/slots" or "events/slots". */
-bool perf_pmu_read(const perf_pmu_t *pmu, const char *file, char *text, size_t size);
-
-/* Records why that read failed, from errno. */
-int perf_pmu_unreadable(const perf_pmu_t *pmu, const char *file);
+/* Reads one of its files, such as "caps/slots" or "events/slots", as perf_read_if_any does. */
+int perf_pmu_read(const perf_pmu_t *pmu, const char *file, char *text, size_t size);
 
 /* Its `cpumask`, or else its `cpus`, or else the online CPUs. */
 int perf_pmu_cpus(const perf_pmu_t *pmu, perf_cpus_t *cpus);

@@ -3,7 +3,6 @@
 #include "perf/pmu.h"
 #include "perf/ranges.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <linux/perf_event.h>
 #include <locale.h>
@@ -48,9 +47,8 @@ static int read_entry(encoder_t *encoder, const char *kind, const char *name) {
     int result = perf_find_entry(folder, name, found);
     if (result != PAPI_OK) return result == PAPI_ENOEVNT ? NOT_THERE : result;
     snprintf(encoder->file, sizeof encoder->file, "%s/%s", kind, found);
-    if (perf_pmu_read(encoder->pmu, encoder->file, encoder->text, sizeof encoder->text))
-        return PAPI_OK;
-    return perf_pmu_unreadable(encoder->pmu, encoder->file);
+    result = perf_pmu_read(encoder->pmu, encoder->file, encoder->text, sizeof encoder->text);
+    return result == PAPI_OK && !*encoder->text ? NOT_THERE : result;
 }
 
 static int unknown_term(const encoder_t *encoder, const char *term) {
@@ -106,9 +104,7 @@ static int read_attribute(const perf_pmu_t *pmu, const char *event, const char *
                           size_t size) {
     char file[PATH_SIZE + 16];
     snprintf(file, sizeof file, "%s.%s", event, suffix);
-    if (perf_pmu_read(pmu, file, text, size)) return PAPI_OK;
-    *text = '\0';
-    return errno == ENOENT ? PAPI_OK : perf_pmu_unreadable(pmu, file);
+    return perf_pmu_read(pmu, file, text, size);
 }
 
 static int read_attributes(const perf_pmu_t *pmu, const char *event, perf_code_t *code) {

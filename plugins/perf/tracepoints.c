@@ -82,7 +82,9 @@ int perf_tracepoint_parse(const char *name, perf_code_t *code) {
     if (result == PAPI_ENOEVNT || (result == PAPI_OK && !is_folder(folder, found)))
         return perf_fail(PAPI_ENOEVNT, "%s holds no tracepoint `%s`", folder, tracepoint);
     if (result != PAPI_OK) return result;
-    bool has_id = perf_read_text(id, sizeof id, "%s/%s/id", folder, found);
+    char path[PATH_MAX + PERF_NAME_SIZE + sizeof "/id"];
+    snprintf(path, sizeof path, "%s/%s/id", folder, found);
+    bool has_id = perf_read_text(id, sizeof id, path);
     if (!has_id && errno != ENOENT) return unreadable(name, errno);
     if (!has_id || !perf_parse_number(id, &code->config[0]))
         return perf_fail(PAPI_ENOEVNT, "%s/%s has no id, so it cannot be counted", folder, found);

@@ -39,7 +39,8 @@ static int emit_sysfs_event(const char *event, void *context) {
     const lister_t *lister = context;
     char file[PERF_MAX_NAME], name[PERF_MAX_NAME], terms[512], description[PERF_MAX_NAME];
     snprintf(file, sizeof file, "events/%s", event);
-    if (!perf_pmu_read(lister->pmu, file, terms, sizeof terms)) return PAPI_OK;
+    int result = perf_pmu_read(lister->pmu, file, terms, sizeof terms);
+    if (result != PAPI_OK || !*terms) return result;
     snprintf(name, sizeof name, "%s/%s/", lister->pmu->name, event);
     snprintf(description, sizeof description, "The kernel's name for %s/%s/.", lister->pmu->name,
              terms);

@@ -13,7 +13,7 @@ static const uint64_t ALWAYS_NAMED = ((UINT64_C(1) << 0x31) - 2) & ~(UINT64_C(1)
 static int add_named_event(const char *event, void *named) {
     char file[PERF_MAX_NAME], terms[64];
     snprintf(file, sizeof file, "events/%s", event);
-    if (!perf_pmu_read(&machine.cores[0], file, terms, sizeof terms)) return PAPI_ESYS;
+    if (perf_pmu_read(&machine.cores[0], file, terms, sizeof terms) != PAPI_OK) return PAPI_ESYS;
     const char *digits = perf_after("event=", terms);
     unsigned long number = digits ? strtoul(digits, NULL, 0) : 0;
     if (number < 64) *(uint64_t *)named |= UINT64_C(1) << number;

@@ -82,6 +82,7 @@ static int add_on_hybrid(perf_groups_t *groups, perf_request_t request) {
         perf_code_t own_code = for_kind(*code, kind);
         perf_request_t part = request;
         part.code = &own_code;
+        part.one_kind_of_core = true;
         part.repeats_time = opened++ > 0 && !(request.flags & PAPI_SET_SYSTEM);
         result = add_where_it_counts(groups, part, kind);
     }

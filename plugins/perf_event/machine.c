@@ -21,8 +21,10 @@ static const char *user_reads_remedy(const perf_pmu_t *core) {
     if (perf_sysctl("perf_user_access", 0) == 1) return NULL;
     return "run `sudo sysctl kernel.perf_user_access=1` (Linux 5.17 or later)";
 #elif defined(__x86_64__)
-    char setting[8]; /* only root may read it; the user page has the last word */
-    if (!perf_pmu_read(core, "rdpmc", setting, sizeof setting) || *setting != '0') return NULL;
+    char path[2 * PERF_NAME_SIZE], setting[8];
+    snprintf(path, sizeof path, PERF_PMU_FOLDER "/%s/rdpmc", core->name);
+    /* Only root may read it; the user page has the last word. */
+    if (!perf_read_text(setting, sizeof setting, path) || *setting != '0') return NULL;
     return "run `echo 1 | sudo tee " PERF_PMU_FOLDER "/cpu*/rdpmc`";
 #else
     (void)core;
@@ -77,9 +79,9 @@ int machine_probe(papi_capabilities_t *capabilities) {
     if (!result) result = perf_pmu_cores(machine.cores, MAX_CORE_KINDS, &machine.core_kinds);
     for (size_t i = 0; !result && machine.core_kinds > 1 && i < machine.core_kinds; i++)
         result = perf_pmu_cpus(&machine.cores[i], &machine.cpus[i]);
+    if (!result) result = perf_cpu_names(&capabilities->cpu_names);
     if (result != PAPI_OK) return result;
-    /* On a hybrid CPU a thread may move, in mid-read, to a core that lacks the counter, and trap.
-     */
+    /* On a hybrid CPU a thread may move in mid-read to a core without the counter, and trap. */
     machine.user_reads = machine.core_kinds == 1 && !user_reads_remedy(&machine.cores[0]);
 
     capabilities->flags = PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT |
@@ -89,7 +91,6 @@ int machine_probe(papi_capabilities_t *capabilities) {
     capabilities->version = "1.0";
     capabilities->support_version = perf_pfm_version();
     capabilities->pmu_names = pmu_names();
-    capabilities->cpu_names = perf_cpu_names();
     if (machine.core_kinds == 0) {
         capabilities->counters = -1;
         capabilities->limitation = perf_no_pmu_reason();

@@ -49,21 +49,23 @@ const box_t *box_of_family(const char *family, const box_t *after) {
 }
 
 /* CPUs whose package is unknown count as one package. */
-static uint64_t package_of(int cpu) {
+static int find_package(int cpu, uint64_t *package) {
     char text[32];
-    uint64_t package;
-    bool known =
-        perf_read_text(text, sizeof text,
-                       "/sys/devices/system/cpu/cpu%d/topology/physical_package_id", cpu) &&
-        perf_parse_number(text, &package);
-    return known ? package : UINT64_MAX;
+    int result = perf_read_if_any(
+        text, sizeof text, "/sys/devices/system/cpu/cpu%d/topology/physical_package_id", cpu);
+    if (!perf_parse_number(text, package)) *package = UINT64_MAX;
+    return result;
 }
 
-bool shares_package(const perf_cpus_t *cpus, int cpu) {
-    uint64_t package = package_of(cpu);
-    for (int other = -1; (other = perf_cpus_next(cpus, other)) >= 0;)
-        if (package_of(other) == package) return true;
-    return false;
+int check_shares_package(const perf_cpus_t *cpus, int cpu, bool *shares) {
+    uint64_t package, others;
+    int result = find_package(cpu, &package);
+    *shares = false;
+    for (int other = -1; !result && !*shares && (other = perf_cpus_next(cpus, other)) >= 0;) {
+        result = find_package(other, &others);
+        *shares = others == package;
+    }
+    return result;
 }
 
 int box_cpus(const box_t *box, bool per_package, perf_cpus_t *cpus) {
@@ -71,7 +73,10 @@ int box_cpus(const box_t *box, bool per_package, perf_cpus_t *cpus) {
     if (result != PAPI_OK || !per_package) return result;
     perf_cpus_t all = *cpus;
     *cpus = (perf_cpus_t){0};
-    for (int cpu = -1; (cpu = perf_cpus_next(&all, cpu)) >= 0;)
-        if (!shares_package(cpus, cpu)) cpus->bits[cpu / 64] |= 1ULL << cpu % 64;
-    return PAPI_OK;
+    for (int cpu = -1; !result && (cpu = perf_cpus_next(&all, cpu)) >= 0;) {
+        bool is_covered;
+        result = check_shares_package(cpus, cpu, &is_covered);
+        if (!is_covered) cpus->bits[cpu / 64] |= 1ULL << cpu % 64;
+    }
+    return result;
 }

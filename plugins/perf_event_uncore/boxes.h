@@ -27,7 +27,7 @@ const box_t *box_of_family(const char *family, const box_t *after);
  * if `per_package` is set. */
 int box_cpus(const box_t *box, bool per_package, perf_cpus_t *cpus);
 
-/* Whether any of `cpus` is in the same package as `cpu`. */
-bool shares_package(const perf_cpus_t *cpus, int cpu);
+/* Finds whether any of `cpus` is in the same package as `cpu`. */
+int check_shares_package(const perf_cpus_t *cpus, int cpu, bool *shares);
 
 #endif

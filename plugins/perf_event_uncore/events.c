@@ -93,32 +93,45 @@ int events_describe(const papi_host_t *host, const char *name, papi_emit_fn *emi
                      name);
 }
 
+/* The next two return PAPI_OK, LACKING or a failure. */
+enum { LACKING = 1 };
+
 /* Whether every box of that PMU or family has the named event, with no value left to the user. */
-static bool all_offer(const char *pmu, const char *event) {
+static int check_all_offer(const char *pmu, const char *event) {
     char file[PERF_MAX_NAME], text[PERF_MAX_NAME];
     snprintf(file, sizeof file, "events/%s", event);
-    for (const box_t *box = NULL; (box = next_box(pmu, box));)
-        if (!perf_pmu_read(&box->pmu, file, text, sizeof text) || strchr(text, '?')) return false;
-    return true;
+    for (const box_t *box = NULL; (box = next_box(pmu, box));) {
+        int result = perf_pmu_read(&box->pmu, file, text, sizeof text);
+        if (result != PAPI_OK) return result;
+        if (!*text || strchr(text, '?')) return LACKING;
+    }
+    return PAPI_OK;
 }
 
-static bool can_count(const char *term) {
+static int check_term(const char *term) {
     perf_pmu_name_t name;
-    if (!perf_name_split(term, &name)) return perf_catalog_find(&catalog, term);
-    return next_box(name.pmu, NULL) && (strchr(name.terms, '=') || all_offer(name.pmu, name.terms));
+    if (!perf_name_split(term, &name)) return perf_catalog_find(&catalog, term) ? PAPI_OK : LACKING;
+    if (!next_box(name.pmu, NULL)) return LACKING;
+    return strchr(name.terms, '=') ? PAPI_OK : check_all_offer(name.pmu, name.terms);
 }
 
 /* The first definition of a name whose terms all exist is the one that counts. */
 static int define(void *unused, const papi_event_t *definition) {
     (void)unused;
     if (perf_catalog_find(&catalog, definition->name)) return PAPI_OK;
-    for (size_t i = 0; definition->terms[i]; i++)
-        if (!can_count(definition->terms[i])) return perf_catalog_note_lack(&lacking, definition);
+    for (size_t i = 0; definition->terms[i]; i++) {
+        int result = check_term(definition->terms[i]);
+        if (result == LACKING) return perf_catalog_note_lack(&lacking, definition);
+        if (result != PAPI_OK) return result;
+    }
     return perf_catalog_add(&catalog, definition, *definition->description, NULL, 0);
 }
 
 int events_load(void) {
-    return perf_host->read_definitions(perf_host, "uncore", perf_cpu_names(), define, NULL);
+    const char *const *cpu_names;
+    int result = perf_cpu_names(&cpu_names);
+    return result ? result
+                  : perf_host->read_definitions(perf_host, "uncore", cpu_names, define, NULL);
 }
 
 typedef struct {
@@ -129,7 +142,8 @@ typedef struct {
 
 static int list_event(const char *event, void *context) {
     const lister_t *lister = context;
-    if (!all_offer(lister->pmu, event)) return PAPI_OK;
+    int result = check_all_offer(lister->pmu, event);
+    if (result != PAPI_OK) return result == LACKING ? PAPI_OK : result;
     char name[PERF_MAX_NAME], description[PERF_DESCRIPTION_SIZE];
     snprintf(name, sizeof name, "%s/%s/", lister->pmu, event);
     describe_source(lister->pmu, description);

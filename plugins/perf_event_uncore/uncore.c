@@ -5,8 +5,6 @@
 #include "perf/plain_set.h"
 #include "perf_event_uncore/events.h"
 
-#include <linux/perf_event.h>
-
 static void fini(const papi_host_t *host) {
     (void)host;
     events_forget();
@@ -16,11 +14,7 @@ static void fini(const papi_host_t *host) {
 /* The kernel checks an event before the permission, so only a valid one can ask. */
 static int check_permission(void) {
     perf_cpus_t online;
-    perf_code_t code = PERF_CODE_INIT;
-    code.source = PERF_SOURCE_SOFTWARE;
-    code.type = PERF_TYPE_SOFTWARE;
-    code.config[0] = PERF_COUNT_SW_DUMMY;
-    perf_request_t request = {.code = &code,
+    perf_request_t request = {.code = &perf_dummy_code,
                               .name = "an uncore event",
                               .cpu = perf_cpus_online(&online) ? perf_cpus_next(&online, -1) : 0,
                               .domain = PAPI_DOM_ALL,
@@ -67,8 +61,9 @@ static int add_part(const papi_set_t *set, size_t position, const struct part *p
     if (result != PAPI_OK) return result;
     if (request.cpu < 0) return perf_groups_add_on_cpus(groups, &request, &cpus);
     /* The kernel takes any CPU for the one that serves it, but some boxes serve just one socket. */
-    return is_alone || shares_package(&cpus, request.cpu) ? perf_groups_add(groups, &request)
-                                                          : PAPI_OK;
+    bool serves = true;
+    if (!is_alone) result = check_shares_package(&cpus, request.cpu, &serves);
+    return result == PAPI_OK && serves ? perf_groups_add(groups, &request) : result;
 }
 
 static int add_event(const papi_set_t *set, size_t position, perf_groups_t *groups) {

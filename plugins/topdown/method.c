@@ -33,27 +33,28 @@ static int find_counter(method_t *method, const char *terms, const papi_event_t 
     char name[PERF_MAX_NAME], text[PERF_MAX_NAME] = "";
     snprintf(name, sizeof name, "events/%s", terms);
     *found = NULL;
-    if (!strchr(terms, '=') && !perf_pmu_read(&method->pmu, name, text, sizeof text))
-        return PAPI_OK;
+    bool is_named = !strchr(terms, '=');
+    int result = is_named ? perf_pmu_read(&method->pmu, name, text, sizeof text) : PAPI_OK;
+    if (is_named && !*text) return result;
 
     /* With SMT, sysfs counts the cycles of either sibling and gives each half of the slots. That
      * needs system-wide permission, and halves the slots of a thread whose sibling is idle. */
     bool counts_sibling = strstr(text, "any=1");
     snprintf(text, sizeof text, "%s%s", terms, counts_sibling ? ",any=0" : "");
     counter_t counter = {.method = method};
-    int result = perf_pmu_encode(&method->pmu, text, &counter.code);
+    result = perf_pmu_encode(&method->pmu, text, &counter.code);
     if (result != PAPI_OK) return result;
     *factor = (counter.code.scale >= 1 ? (uint64_t)counter.code.scale : 1) << counts_sibling;
     snprintf(name, sizeof name, "%s/%.700s/", method->pmu.name, text);
     return keep(method, &(papi_event_t){.name = name}, &counter, found);
 }
 
-static uint64_t slots_in_a_cycle(const method_t *method) {
+/* Gives 0 if the PMU does not say. */
+static int find_slots_in_a_cycle(const method_t *method, uint64_t *slots) {
     char text[32];
-    uint64_t slots;
-    bool known = perf_pmu_read(&method->pmu, "caps/slots", text, sizeof text) &&
-                 perf_parse_number(text, &slots);
-    return known ? slots : 0;
+    int result = perf_pmu_read(&method->pmu, "caps/slots", text, sizeof text);
+    if (!perf_parse_number(text, slots)) *slots = 0;
+    return result;
 }
 
 static int find_term(method_t *method, const char *term, const papi_event_t **found) {
@@ -66,8 +67,9 @@ static int find_term(method_t *method, const char *term, const papi_event_t **fo
                          "a topdown method has the event %s; write " PMU_PLACEHOLDER
                          "/TERMS/ or " PMU_PLACEHOLDER "/TERMS/" TIMES_SLOTS,
                          term);
-    uint64_t factor = 1, slots = times_slots ? slots_in_a_cycle(method) : 1;
-    int result = slots ? find_counter(method, parts.terms, found, &factor) : PAPI_OK;
+    uint64_t factor = 1, slots = 1;
+    int result = times_slots ? find_slots_in_a_cycle(method, &slots) : PAPI_OK;
+    if (slots) result = find_counter(method, parts.terms, found, &factor);
     if (result != PAPI_OK || !*found || (factor *= slots) == 1) return result;
 
     char name[PERF_MAX_NAME], formula[32];

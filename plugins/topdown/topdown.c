@@ -24,7 +24,9 @@ static int load_methods(void) {
     int result = perf_pmu_cores(pmus, MOST_CORE_KINDS, &count);
     if (result != PAPI_OK) return result;
     if (count == 0) return perf_fail(PAPI_ENOSUPP, "%s", perf_no_pmu_reason());
-    const char *model = perf_cpu_names()[0];
+    const char *const *cpu_names;
+    result = perf_cpu_names(&cpu_names);
+    const char *model = cpu_names[0];
     for (method_count = 0; method_count < count && result == PAPI_OK; method_count++) {
         methods[method_count] = (method_t){.pmu = pmus[method_count]};
         result = method_load(&methods[method_count], model);
@@ -92,6 +94,7 @@ static int add_counter(const papi_set_t *set, const papi_event_t *event, int pos
     request.name = event->name;
     request.position = position;
     request.group = (int)(method - methods);
+    request.one_kind_of_core = is_hybrid();
     /* Scaling would mistake the time on another kind of core for time without a counter. */
     if (is_hybrid()) request.flags &= ~(unsigned)PAPI_SET_MULTIPLEX;
     if (request.flags & PAPI_SET_MULTIPLEX && !method->leader) request.group = PERF_GROUP_ALONE;

@@ -1,4 +1,6 @@
 /* The perf_event component on the emulator's PMU, whose instruction count is exact. */
+#include "support/child.h"
+#include "support/faults.h"
 #include "support/perf_sets.h"
 #include "support/workload.h"
 
@@ -79,6 +81,38 @@ TEST(every_counter_is_read_without_the_kernel) {
         without_kernel += values[GENERAL_COUNTERS - 1] == 0;
     }
     assert_in_range(without_kernel, 8, 10); /* but for a timer interrupt */
+}
+
+__attribute__((noinline)) static long long instructions_in_a_read(int set) {
+    long long before;
+    read_until_mapped(set);
+    PAPI_read(set, &before);
+    PAPI_read(set, values);
+    return values[0] - before;
+}
+
+static pthread_barrier_t gate;
+
+static void *hold_sets(void *unused) {
+    for (int i = 0; i < 20; i++) PAPI_start(create_fault_set());
+    pthread_barrier_wait(&gate);
+    pthread_barrier_wait(&gate);
+    return unused;
+}
+
+TEST(a_read_costs_the_same_among_many_threads_and_sets) {
+    pthread_t threads[8];
+    int set = SET_OF("instructions");
+    assert_ok(PAPI_start(set));
+    long long alone = instructions_in_a_read(set);
+    pthread_barrier_init(&gate, NULL, COUNT(threads) + 1);
+    for (size_t i = 0; i < COUNT(threads); i++) pthread_create(&threads[i], NULL, hold_sets, NULL);
+    pthread_barrier_wait(&gate);
+    for (int i = 0; i < 500; i++) empty_set();
+    long long among_many = instructions_in_a_read(set);
+    pthread_barrier_wait(&gate);
+    for (size_t i = 0; i < COUNT(threads); i++) pthread_join(threads[i], NULL);
+    assert_int_equal(among_many, alone);
 }
 
 TEST(a_count_goes_on_past_the_counters_32_bits) {
@@ -169,6 +203,37 @@ TEST(a_set_that_gets_no_counters_says_so) {
     }
 }
 
+static void loop_when_told(void) {
+    raise(SIGSTOP);
+    run_instruction_loop(ROUNDS);
+}
+
+/* A set on the whole CPU takes its counters first, as the NMI watchdog does. */
+static int count_a_child_to_its_end(bool inherit, int taken) {
+    int set = add_instructions(empty_set(), 4), rival = add_instructions(empty_set(), taken);
+    assert_ok(PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, inherit}}));
+    if (inherit) assert_ok(PAPI_start(set));
+    pid_t child = child_start(loop_when_told);
+    waitpid(child, NULL, WUNTRACED);
+    if (!inherit) assert_ok(PAPI_attach(set, (unsigned long)child));
+    assert_ok(PAPI_set_opt(PAPI_CPU_ATTACH, &(PAPI_option_t){.cpu = {rival, 0}}));
+    assert_ok(PAPI_start(rival));
+    if (!inherit) assert_ok(PAPI_start(set));
+    kill(child, SIGCONT);
+    assert_int_equal(child_wait(child), 0);
+    assert_ok(PAPI_stop(rival, values));
+    return PAPI_stop(set, values);
+}
+
+TEST(a_child_that_got_no_counters_is_reported_after_its_end) {
+    for (int inherit = 0; inherit < 2; inherit++) {
+        assert_ok(count_a_child_to_its_end(inherit, 2));
+        assert_in_range(values[3], LOOP, 10 * LOOP);
+        assert_fails(count_a_child_to_its_end(inherit, 3), PAPI_ECNFLCT,
+                     "did not get its counters");
+    }
+}
+
 TEST(multiplexed_counts_are_scaled_for_each_region) {
     enum { EVENTS = 10, LONG_LOOP = 100000000 };
     int set = empty_set();
@@ -213,12 +278,14 @@ int main(void) {
         KEPT(a_loop_is_counted_exactly_at_every_start),
         PLAIN(reads_are_exact_before_and_after_the_pages_are_mapped),
         PLAIN(every_counter_is_read_without_the_kernel),
+        PLAIN(a_read_costs_the_same_among_many_threads_and_sets),
         PLAIN(a_count_goes_on_past_the_counters_32_bits),
         PLAIN(clocks_faults_and_instructions_mix_in_any_order),
         PLAIN(other_threads_and_children_leave_a_mapped_set_alone),
         PLAIN(a_full_set_refuses_another_event_and_still_counts),
         PLAIN(a_set_that_gets_no_counters_says_so),
         KEPT(a_set_that_gets_no_counters_says_so),
+        PLAIN(a_child_that_got_no_counters_is_reported_after_its_end),
         PLAIN(multiplexed_counts_are_scaled_for_each_region),
         PLAIN(overflows_come_at_the_threshold),
     };

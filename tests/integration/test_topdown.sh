@@ -181,6 +181,15 @@ no_method_disables_the_component() {
     has err 'disabled: .* no PMU'
 }
 
+# MACHINE FILE: a folder in its place makes the read fail.
+an_unreadable_file_is_not_a_missing_one() {
+    make_machine "$1"
+    rm "machine/devices/$2"
+    mkdir "machine/devices/$2"
+    run 1 count_component topdown SLOTS
+    has err "cannot read .*/$2"
+}
+
 the_example_prints_a_table() {
     make_machine sapphirerapids
     run 0 on_fake_perf FAKE_PERF_COUNTS='4:0x400=1000 4:0x8300=730 4:0x8700=500 20:0xcf05=16384' \
@@ -212,4 +221,6 @@ check arm_corrects_for_the_core neoverse-n2-r0p3 1600 0 16 45 9 19 27
 check arm_corrects_for_the_core neoverse-n2-r0p0 1600 1600 16 45 9 19 27
 check another_arm_core_gets_the_general_method
 check no_method_disables_the_component
+check an_unreadable_file_is_not_a_missing_one icelake cpu/events/slots
+check an_unreadable_file_is_not_a_missing_one neoverse-v1 armv8_pmuv3_0/caps/slots
 check the_example_prints_a_table

@@ -131,6 +131,16 @@ no_sum_is_partial() {
     equal "$(grep -c '^open' perf.log)" "$(grep -c '^close' perf.log)"
 }
 
+an_unreadable_file_is_not_a_missing_one() {
+    make_machine skylake
+    echo 1 >machine/devices/power/events/energy-pkg.per-pkg
+    for file in cpu/cpu2/topology/physical_package_id devices/uncore_imc_1/events/cas_count_read \
+        devices/uncore_imc_1/cpumask; do
+        ln -sf "${file##*/}" "machine/$file"
+        refuses power/energy-pkg/ "cannot (read|list) .*/$file"
+    done
+}
+
 no_pmu_disables_the_component() {
     make_machine zen3
     run 1 count_component perf_event_uncore
@@ -158,5 +168,6 @@ check libpfm4s_names_work
 check multiplexed_counts_are_scaled
 check families_and_boxes_are_listed
 check no_sum_is_partial
+check an_unreadable_file_is_not_a_missing_one
 check no_pmu_disables_the_component
 check the_reason_names_the_permission
