@@ -188,6 +188,8 @@ static int add_watch(struct set *set, size_t position, struct watch *wanted) {
 
 static int change_watch(struct set *set, int code, struct watch *wanted) {
     size_t position;
+    if (wanted->profile && set->member_count == 0)
+        return failure(PAPI_ENOEVNT, "the event set is empty; add the event before profiling it");
     int result = set_require_component(set);
     if (result == PAPI_OK) result = set_position_of(set, code, &position);
     if (result != PAPI_OK) return result;

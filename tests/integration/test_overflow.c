@@ -153,6 +153,8 @@ TEST(a_profile_puts_each_sample_at_the_code_that_faults) {
     assert_fails(PAPI_profil(buckets, 4, NULL, 2, set, FAULTS, 10, PAPI_PROFIL_BUCKET_64),
                  PAPI_EINVAL, "no room");
     assert_ok(PAPI_profil(NULL, 0, NULL, 0, set, FAULTS, 0, 0));
+    assert_ok(PAPI_cleanup_eventset(set));
+    assert_fails(PAPI_profil(buckets, 4, NULL, 2, set, FAULTS, 10, 0), PAPI_ENOEVNT, "empty");
 }
 
 static void overflow_with_signals_blocked(void) {
