@@ -808,7 +808,7 @@ typedef struct _papi_all_thr_spec {
 int PAPI_thread_init(unsigned long (*id_function)(void));
 unsigned long PAPI_thread_id(void);
 int PAPI_register_thread(void);
-/* Destroys the calling thread's sets, none of which may be running. */
+/* Destroys the calling thread's stopped sets. A running one goes on until the thread ends. */
 int PAPI_unregister_thread(void);
 int PAPI_list_threads(unsigned long *ids, int *count);
 int PAPI_get_thr_specific(int tag, void **pointer);

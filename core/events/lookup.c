@@ -40,8 +40,8 @@ static int find_with_prefix(const char *name, const char *separator, struct even
     int result = component_require(component);
     if (result != PAPI_OK) return result;
     result = native_find(component, rest, event);
-    if (result != PAPI_ENOEVNT || error_pending()) return result;
-    return fail_unknown_event(component, rest);
+    if (result != PAPI_ENOEVNT) return result;
+    return fail_unknown_event(component, rest, error_pending() ? papillon_error_detail() : "");
 }
 
 /* In the manifest's order, so that a name which an early component knows loads no later one. */
@@ -62,7 +62,7 @@ static int find_in_any_component(const char *name, struct event **event) {
     error_unmute();
     if (result == PAPI_OK) return result;
     if (result != PAPI_ENOEVNT) return failure(result, "%s", papillon_error_detail());
-    return *cause ? failure(result, "%s", cause) : fail_unknown_event(NULL, name);
+    return fail_unknown_event(NULL, name, cause);
 }
 
 int event_named(const char *name, struct event **event) {

@@ -45,7 +45,7 @@ static const char *without_prefix(const struct event *event) {
 }
 
 static void consider(struct search *search, const struct event *event) {
-    if (!event) return;
+    if (!event || strcasecmp(event->name, search->name) == 0) return;
     size_t whole = distance_within(search->distance, search->name, event->name);
     size_t bare = distance_within(search->distance, search->name, without_prefix(event));
     size_t distance = MIN(whole, bare);
@@ -75,7 +75,8 @@ static void search_component(struct search *search, struct component *component)
     }
 }
 
-static void suggest(struct message *message, struct component *component, const char *name) {
+/* Returns whether it found anything near. */
+static bool suggest(struct message *message, struct component *component, const char *name) {
     struct search search = {name, MIN(1 + strlen(name) / 6, (size_t)MAX_EDITS), 0, {NULL}};
     error_mute();
     if (component) {
@@ -92,7 +93,8 @@ static void suggest(struct message *message, struct component *component, const 
     for (size_t i = 0; i < search.count; i++)
         say(message, "%s%s", i ? " or " : "; did you mean ",
             event_symbol(search.nearest[i], symbol));
-    say(message, search.count ? "?" : "; papi_native_avail lists the events.");
+    if (search.count > 0) say(message, "?");
+    return search.count > 0;
 }
 
 static void mention_who_was_not_asked(struct message *message) {
@@ -110,14 +112,18 @@ static void mention_who_was_not_asked(struct message *message) {
         say(message, " No CPU line of %s matches this machine.", defined_events_idle_file());
 }
 
-int fail_unknown_event(struct component *component, const char *name) {
+int fail_unknown_event(struct component *component, const char *name, const char *cause) {
     struct message message = {0};
-    if (component)
+    bool is_explained = *cause;
+    if (is_explained)
+        say(&message, "%s", cause);
+    else if (component)
         say(&message, "%s has no event called \"%s\"", component->host.name, name);
     else
         say(&message, "unknown event \"%s\"", name);
-    suggest(&message, component, name);
-    if (!component) mention_who_was_not_asked(&message);
+    if (!suggest(&message, component, name) && !is_explained)
+        say(&message, "; papi_native_avail lists the events.");
+    if (!component && !is_explained) mention_who_was_not_asked(&message);
     return failure(PAPI_ENOEVNT, "%s", message.text);
 }
 

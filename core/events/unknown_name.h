@@ -4,8 +4,9 @@
 
 #include "components/component.h"
 
-/* Fails with PAPI_ENOEVNT. `component` is NULL for a name without a prefix. */
-int fail_unknown_event(struct component *component, const char *name);
+/* Fails with PAPI_ENOEVNT. `component` is NULL for a name without a prefix. `cause` is what a
+ * plugin said about it, or "". */
+int fail_unknown_event(struct component *component, const char *name, const char *cause);
 int fail_unknown_component(int code, const char *name, size_t length);
 
 #endif

@@ -86,17 +86,12 @@ void set_destroy(struct set *set) {
     free(set);
 }
 
-static void destroy_if_created_by(struct set *set, const struct thread *thread) {
-    if (set->creator == thread) set_destroy(set);
+static void destroy_if_idle_and_created_by(struct set *set, const struct thread *thread) {
+    if (set->creator == thread && !set->running) set_destroy(set);
 }
 
-int sets_destroy_created_by(const struct thread *thread) {
-    for (const struct set *set = newest; set; set = set->next)
-        if (set->creator == thread && set->running)
-            return failure(PAPI_EISRUN, "this thread's event set %d is running; stop it first",
-                           set->handle);
-    visit_sets(destroy_if_created_by, thread);
-    return PAPI_OK;
+void sets_destroy_idle_of(const struct thread *thread) {
+    visit_sets(destroy_if_idle_and_created_by, thread);
 }
 
 void sets_destroy_all(void) {

@@ -24,8 +24,8 @@ int set_begin_edit(int handle, struct set **set);
 int set_create(struct set **set);
 void set_destroy(struct set *set);
 
-/* Fails, and destroys none, if one of them is running. */
-int sets_destroy_created_by(const struct thread *thread);
+/* Spares the running ones, which may be those behind a region or a rate. */
+void sets_destroy_idle_of(const struct thread *thread);
 void sets_destroy_all(void);
 /* Closes what an ending thread had open. The sets stay, for other threads to read and reuse. */
 void sets_outlive_thread(const struct thread *thread);

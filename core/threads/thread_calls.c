@@ -10,16 +10,13 @@ int PAPI_register_thread(void) {
     return result == PAPI_OK ? library_leave(thread_register()) : result;
 }
 
-static int unregister_this_thread(void) {
-    if (!this_thread) return PAPI_OK;
-    int result = sets_destroy_created_by(this_thread);
-    if (result == PAPI_OK) thread_unregister(this_thread);
-    return result;
-}
-
 int PAPI_unregister_thread(void) {
     int result = library_enter();
-    return result == PAPI_OK ? library_leave(unregister_this_thread()) : result;
+    if (result == PAPI_OK && this_thread) {
+        sets_destroy_idle_of(this_thread);
+        thread_unregister(this_thread);
+    }
+    return result == PAPI_OK ? library_leave(result) : result;
 }
 
 int PAPI_thread_init(unsigned long (*id_function)(void)) {

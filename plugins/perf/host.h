@@ -4,8 +4,13 @@
 
 #include <papi_plugin.h>
 
-/* Set it first of all in init and diagnose. */
+/* Set by perf_host_claim; diagnose sets it too, since it may follow a failed init. */
 extern const papi_host_t *perf_host;
+
+/* Begins init. It refuses a second component, which would share this one's static state. */
+int perf_host_claim(const papi_host_t *host);
+/* Ends fini. */
+void perf_host_release(void);
 
 /* Shows the compiler and the analyser that a failure is never PAPI_OK. */
 static inline int perf_failed(int code) {

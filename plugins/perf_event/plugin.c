@@ -4,16 +4,20 @@
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
 
-static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
-    perf_host = host;
-    int keep_enabled = 0, result = host->option_flag(host, "keep_enabled", &keep_enabled);
-    machine.keep_enabled = keep_enabled;
-    return result == PAPI_OK ? machine_probe(capabilities) : result;
-}
-
 static void fini(const papi_host_t *host) {
     (void)host;
     perf_codes_free();
+    perf_host_release();
+}
+
+static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
+    int keep_enabled = 0, result = perf_host_claim(host);
+    if (result != PAPI_OK) return result;
+    result = host->option_flag(host, "keep_enabled", &keep_enabled);
+    machine.keep_enabled = keep_enabled;
+    if (result == PAPI_OK) result = machine_probe(capabilities);
+    if (result != PAPI_OK) fini(host);
+    return result;
 }
 
 const papi_plugin_t papi_plugin = {

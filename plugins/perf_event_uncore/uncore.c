@@ -9,6 +9,7 @@ static void fini(const papi_host_t *host) {
     (void)host;
     events_forget();
     boxes_forget();
+    perf_host_release();
 }
 
 /* The kernel checks an event before the permission, so only a valid one can ask. */
@@ -26,8 +27,9 @@ static int check_permission(void) {
 }
 
 static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
-    perf_host = host;
-    int result = boxes_discover();
+    int result = perf_host_claim(host);
+    if (result != PAPI_OK) return result;
+    result = boxes_discover();
     if (result == PAPI_OK && box_count == 0)
         result = perf_fail(PAPI_ENOSUPP,
                            "the kernel offers no system-wide PMU in " PERF_PMU_FOLDER

@@ -16,6 +16,7 @@ static void fini(const papi_host_t *host) {
     (void)host;
     perf_catalog_free(&combined);
     while (method_count > 0) method_free(&methods[--method_count]);
+    perf_host_release();
 }
 
 static int load_methods(void) {
@@ -41,8 +42,9 @@ static int load_methods(void) {
 
 static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     static const char *pmu_names[MOST_CORE_KINDS + 1];
-    perf_host = host;
-    int result = load_methods();
+    int result = perf_host_claim(host);
+    if (result != PAPI_OK) return result;
+    result = load_methods();
     if (result == PAPI_OK) result = perf_check_access();
     if (result != PAPI_OK) {
         fini(host);

@@ -231,11 +231,14 @@ static void try_with_sets(void) {
     int running = create_fault_set(), stopped = create_fault_set();
     assert_ok(PAPI_start(running));
     try_everything(running, stopped, old_set, old_code);
-    explains(PAPI_unregister_thread());
     assert_true(PAPI_num_counters() >= 0);
     assert_ok(PAPI_stop(running, values));
     assert_int_equal(PAPI_num_events(stopped), 1);
     assert_faults(count_faults(stopped, 25), 25);
+    assert_ok(PAPI_start(running));
+    assert_ok(PAPI_unregister_thread());
+    assert_returns(PAPI_num_events(stopped), PAPI_ENOEVST);
+    assert_ok(PAPI_stop(running, values));
     old_set = running;
     assert_ok(PAPI_list_events(running, &old_code, &(int){1}));
 }

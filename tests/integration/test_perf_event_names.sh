@@ -29,6 +29,8 @@ tracepoints_count_each_call() {
     between "$(value_of perf::SCHED:sched_switch)" 10 10000
     run 1 with_tracefs "$count" syscalls:sys_enter_nothing
     has out 'holds no tracepoint .sys_enter_nothing'
+    run 1 with_tracefs "$count" syscalls:sys_enter_getppdi
+    has out 'did you mean syscalls:sys_enter_getppid'
     run 1 with_tracefs "$count" syscalls
     has out 'needs a mask'
     run 0 with_tracefs "$count" -l

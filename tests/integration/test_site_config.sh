@@ -116,7 +116,9 @@ a_plugin_with_one_state_refuses_a_second_entry() {
     fragment "$site/20-a.yaml" mic 'options: {devices: [one], command: false}'
     fragment "$site/20-b.yaml" dpu 'library: mic.so' 'lazy: yes' 'options: {devices: [two], command: false}'
     fragment "$site/20-c.yaml" steal 'library: stealtime.so' 'lazy: yes'
+    fragment "$site/20-d.yaml" cpu 'library: perf_event.so'
     run 1 papi_component_avail --check-config
+    has err 'cpu is configured wrongly: its library serves perf_event already'
     has err 'dpu is configured wrongly: its library serves mic already'
     has err 'steal is configured wrongly: its library serves stealtime already'
     run 0 papi_component_avail
