@@ -25,7 +25,7 @@ check-address check-thread: check-%: obj/%/Makefile
 coverage: obj/coverage/Makefile
 	@find obj/coverage -name '*.gcda' -delete
 	-@$(MAKE) --no-print-directory -C obj/coverage check
-	@cd obj/coverage && $(abs_srcdir)/tests/line-coverage
+	@cd obj/coverage && $(abs_srcdir)/tests/line-coverage $(abs_srcdir)
 
 FUZZERS = $(call chosen,$(call programs_of,$(call find,tests/fuzz,fuzz_*.c)))
 fuzz_name = $(patsubst fuzz_%,%,$(notdir $1))

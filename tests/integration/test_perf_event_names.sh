@@ -30,7 +30,7 @@ tracepoints_count_each_call() {
     run 1 with_tracefs "$count" syscalls:sys_enter_nothing
     has out 'holds no tracepoint .sys_enter_nothing'
     run 1 with_tracefs "$count" syscalls:sys_enter_getppdi
-    has out 'did you mean syscalls:sys_enter_getppid'
+    has out 'did you mean .*syscalls:sys_enter_getppid'
     run 1 with_tracefs "$count" syscalls
     has out 'needs a mask'
     run 0 with_tracefs "$count" -l
