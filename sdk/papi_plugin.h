@@ -215,9 +215,9 @@ struct papi_host {
 
 /* ---- The plugin ---- */
 
-/* init, fini, list, describe and diagnose run one at a time across all plugins, so that they can
- * share a library that is not thread-safe. The others run in any number of threads at once, each
- * on a different set; only read may overlap with another call on the same set. */
+/* init, survey, fini, list, describe and diagnose run one at a time across all plugins, so that
+ * they can share a library that is not thread-safe. The others run in any number of threads at
+ * once, each on a different set; only read may overlap with another call on the same set. */
 typedef struct papi_plugin {
     /* PAPI_PLUGIN_HEADER fills these three. */
     unsigned abi;
@@ -280,6 +280,10 @@ typedef struct papi_plugin {
      * first component that has both serves those calls, one at a time. */
     int (*device_type_attribute)(int type, PAPI_dev_type_attr_e attribute, void *value);
     int (*device_attribute)(int type, int device, PAPI_dev_attr_e attribute, void *value);
+    /* Completes the capabilities that are dear to find out, so that programs which never need them
+     * start sooner. Called once, at the first need of one that init left open: `counters` at 0,
+     * `pmu_names` at NULL, or `cpu_names` as an empty list. */
+    int (*survey)(const papi_host_t *host, papi_capabilities_t *capabilities);
 } papi_plugin_t;
 
 #define PAPI_PLUGIN_HEADER                                                                         \

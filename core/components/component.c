@@ -169,6 +169,28 @@ int component_require(struct component *component) {
                    component_switched_off_by(component));
 }
 
+static int survey(struct component *component) {
+    if (!component->working || component->surveyed || !component->plugin.survey) return PAPI_OK;
+    papi_capabilities_t capabilities = component->capabilities;
+    error_clear();
+    int result = checked(component, component->plugin.survey(&component->host, &capabilities));
+    if (result != PAPI_OK) return result;
+    component->capabilities.counters = capabilities.counters;
+    component->capabilities.pmu_names = capabilities.pmu_names;
+    if (capabilities.cpu_names) component->capabilities.cpu_names = capabilities.cpu_names;
+    component->surveyed = true;
+    return PAPI_OK;
+}
+
+int component_find_out_counters(struct component *component) {
+    bool known = component->capabilities.counters && component->capabilities.pmu_names;
+    return known ? PAPI_OK : survey(component);
+}
+
+int component_find_out_cpu_names(struct component *component) {
+    return component->capabilities.cpu_names[0] ? PAPI_OK : survey(component);
+}
+
 int components_start(enum init_class init_class) {
     int result = PAPI_OK;
     FOR_EACH_COMPONENT (at)

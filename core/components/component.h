@@ -12,7 +12,7 @@ struct component {
     int index;
     const struct manifest_entry *entry;
 
-    bool working;
+    bool working, surveyed;
     /* Once it is known not to work: the code, and the cause in words. */
     int failure;
     char *reason;
@@ -50,6 +50,10 @@ const char *component_switched_off_by(const struct component *component);
 int component_settle(struct component *component);
 /* The same, but fails, with the reason, unless the component then works. */
 int component_require(struct component *component);
+
+/* Each has a working plugin complete its capabilities, if it left those open at init. */
+int component_find_out_counters(struct component *component);
+int component_find_out_cpu_names(struct component *component);
 
 /* PAPILLON_SCOPE_*. */
 int component_scope(const struct component *component);

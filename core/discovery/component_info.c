@@ -82,8 +82,10 @@ static void describe(struct component *component, PAPI_component_info_t *publish
     COPY(info.description, entry_description(component->entry));
     info.CmpIdx = component->index;
     error_mute();
-    if (PAPI_is_initialized() && component_settle(component) != PAPI_OK) {
-        info.disabled = PAPI_ENOMEM;
+    int result = PAPI_is_initialized() ? component_settle(component) : PAPI_OK;
+    if (result == PAPI_OK) result = component_find_out_counters(component);
+    if (result != PAPI_OK) {
+        info.disabled = result;
         COPY(info.disabled_reason, papillon_error_detail());
     } else if (component->working) {
         describe_abilities(component, &info);

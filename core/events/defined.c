@@ -46,6 +46,10 @@ static const char *const *cpu_names(void) {
     return component ? component->capabilities.cpu_names : none;
 }
 
+static int find_out_cpu_names(void) {
+    return component_for_cpu() ? component_find_out_cpu_names(component_for_cpu()) : PAPI_OK;
+}
+
 static bool lacks_counters(void) {
     return !component_for_cpu() || component_for_cpu()->capabilities.counters < 0;
 }
@@ -112,7 +116,8 @@ static int hand_out(struct definition *first, bool has_table) {
 
 int defined_events_read_file(const char *path) {
     struct batch batch = {.end = &batch.first};
-    int result = event_file_visit(path, cpu_names(), collect, &batch);
+    int result = find_out_cpu_names();
+    if (result == PAPI_OK) result = event_file_visit(path, cpu_names(), collect, &batch);
     if (result == PAPI_OK && !batch.first && lasting_text(&path)) defined.idle_file = path;
     return result == PAPI_OK ? hand_out(batch.first, false) : result;
 }
@@ -120,7 +125,8 @@ int defined_events_read_file(const char *path) {
 static int read_tables(void) {
     if (defined.tables_read || lacks_counters()) return PAPI_OK;
     struct batch batch = {.end = &batch.first};
-    int result = event_folder_visit("presets", cpu_names(), collect, &batch);
+    int result = find_out_cpu_names();
+    if (result == PAPI_OK) result = event_folder_visit("presets", cpu_names(), collect, &batch);
     if (result == PAPI_OK)
         result = hand_out(batch.first, batch.first && cpu_names()[batch.first->line.rank + 1]);
     defined.tables_read = result == PAPI_OK;

@@ -98,6 +98,7 @@ int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int index) {
     }
     if (option == PAPI_COMPONENTINFO) return library_leave(fail_null("value"));
     result = component_settle(component);
+    if (result == PAPI_OK) result = component_find_out_counters(component);
     return library_leave(result == PAPI_OK ? number_of_component(option, component) : result);
 }
 

@@ -78,6 +78,16 @@ static int attach_to_cpu(struct set *set, unsigned cpu) {
     return PAPI_OK;
 }
 
+static int multiplex(struct set *set) {
+    if (set->options.multiplex) return failure(PAPI_EINVAL, "the event set is multiplexed already");
+    set->options.multiplex = true;
+    if (set->component->capabilities.flags & PAPI_CAN_MULTIPLEX) return PAPI_OK;
+    int result = component_find_out_counters(set->component);
+    /* With no limit on its counters, a component has nothing to share out. */
+    if (result != PAPI_OK || set->component->capabilities.counters == 0) return result;
+    return need(set, PAPI_CAN_MULTIPLEX, "multiplex");
+}
+
 static int edit_options(struct set *set, int option, const PAPI_option_t *value) {
     struct set_options *options = &set->options;
     switch (option) {
@@ -97,13 +107,7 @@ static int edit_options(struct set *set, int option, const PAPI_option_t *value)
     case PAPI_INHERIT:
         options->inherit = value->inherit.inherit != PAPI_INHERIT_NONE;
         return options->inherit ? need(set, PAPI_CAN_INHERIT, "follow children") : PAPI_OK;
-    case PAPI_MULTIPLEX:
-        if (options->multiplex) return failure(PAPI_EINVAL, "the event set is multiplexed already");
-        options->multiplex = true;
-        /* With no limit on its counters, a component has nothing to share out. */
-        return set->component->capabilities.counters == 0
-                   ? PAPI_OK
-                   : need(set, PAPI_CAN_MULTIPLEX, "multiplex");
+    case PAPI_MULTIPLEX: return multiplex(set);
     default:
         options->from_exec = true;
         return options->thread ? PAPI_OK : failure(PAPI_EINVAL, "call PAPI_attach first");

@@ -3,6 +3,7 @@
 #include "perf/names.h"
 
 #include <linux/perf_event.h>
+#include <stdio.h>
 #include <string.h>
 
 #define HARDWARE(id) PERF_SOURCE_CORE, PERF_COUNT_HW_##id, "HW_" #id
@@ -110,4 +111,25 @@ const char *perf_generic_find(const char *name, perf_code_t *code) {
     }
     const char *description = find_cache_event(name, code);
     return description ? description : find_raw_event(name, code);
+}
+
+static int emit_as_libpfm(const char *prefix, const char *name, const struct generic *event,
+                          papi_emit_fn *emit, void *sink) {
+    char text[64];
+    int length = snprintf(text, sizeof text, "perf::%s%s", prefix, name);
+    for (int i = (int)strlen("perf::"); i < length; i++)
+        if (text[i] >= 'a' && text[i] <= 'z') text[i] = (char)(text[i] - 'a' + 'A');
+    return emit(sink, &(papi_event_t){.name = text, .description = event->description});
+}
+
+int perf_software_list(papi_emit_fn *emit, void *sink) {
+    int result = PAPI_OK;
+    for (const struct generic *event = generics;
+         !result && event < generics + PERF_LENGTH(generics); event++) {
+        if (event->source == PERF_SOURCE_CORE) continue;
+        result = emit_as_libpfm("PERF_COUNT_", event->constant, event, emit, sink);
+        if (!result) result = emit_as_libpfm("", event->name, event, emit, sink);
+        if (!result && event->alias) result = emit_as_libpfm("", event->alias, event, emit, sink);
+    }
+    return result;
 }

@@ -14,6 +14,8 @@ int perf_name_parse(const char *name, perf_code_t *code, const char **descriptio
 
 /* Parses a generic event's name without modifiers. Returns its description, or NULL. */
 const char *perf_generic_find(const char *name, perf_code_t *code);
+/* Emits those that take no counter, under libpfm4's names but without starting it. */
+int perf_software_list(papi_emit_fn *emit, void *sink);
 
 /* Parses "subsystem:tracepoint" with any modifiers. An unknown subsystem gives PAPI_ENOEVNT in
  * silence. */

@@ -21,17 +21,16 @@ typedef struct {
 
 static bool lists_cpu_events(void) { return machine.core_kinds > 0 || perf_pfm_is_forced(); }
 
-/* libpfm4's `perf` table has bare descriptions, and may repeat the tracepoints. */
-static int emit_kernel_event(void *context, const papi_event_t *event) {
+/* libpfm4's `perf` table has bare descriptions, and repeats the software events and tracepoints. */
+static int emit_generic_cpu_event(void *context, const papi_event_t *event) {
     const lister_t *lister = context;
     const char *name = perf_after("perf::", event->name);
     perf_code_t code = {.source = PERF_SOURCE_CORE};
     const char *description = name ? perf_generic_find(name, &code) : NULL;
     if (name && !description && !perf_after("PERF_COUNT_HW_", name)) return PAPI_OK;
-    if (code.source == PERF_SOURCE_CORE && !lists_cpu_events()) return PAPI_OK;
+    if (code.source != PERF_SOURCE_CORE) return PAPI_OK;
     papi_event_t described = {.name = event->name,
-                              .description = description ? description : event->description,
-                              .units = *code.unit ? code.unit : NULL};
+                              .description = description ? description : event->description};
     return lister->emit(lister->sink, &described);
 }
 
@@ -68,7 +67,10 @@ int catalog_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_
         if (result != PAPI_OK || lister.has_masks || strpbrk(parent->name, ":/")) return result;
         return perf_tracepoint_list(parent->name, emit, sink);
     }
-    int result = perf_pfm_list(PERF_PFM_KERNEL, NULL, emit_kernel_event, &lister);
+    int result = lists_cpu_events()
+                     ? perf_pfm_list(PERF_PFM_KERNEL, NULL, emit_generic_cpu_event, &lister)
+                     : PAPI_OK;
+    if (!result) result = perf_software_list(emit, sink);
     if (!result && lists_cpu_events()) result = perf_pfm_list(PERF_PFM_CORE, NULL, emit, sink);
     if (!result) result = perf_pmu_visit(emit_sysfs_events, &lister);
     return result ? result : perf_tracepoint_list(NULL, emit, sink);

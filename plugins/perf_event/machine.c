@@ -79,7 +79,6 @@ int machine_probe(papi_capabilities_t *capabilities) {
     if (!result) result = perf_pmu_cores(machine.cores, MAX_CORE_KINDS, &machine.core_kinds);
     for (size_t i = 0; !result && machine.core_kinds > 1 && i < machine.core_kinds; i++)
         result = perf_pmu_cpus(&machine.cores[i], &machine.cpus[i]);
-    if (!result) result = perf_cpu_names(&capabilities->cpu_names);
     if (result != PAPI_OK) return result;
     /* On a hybrid CPU a thread may move in mid-read to a core without the counter, and trap. */
     machine.user_reads = machine.core_kinds == 1 && !user_reads_remedy(&machine.cores[0]);
@@ -90,14 +89,21 @@ int machine_probe(papi_capabilities_t *capabilities) {
     capabilities->domains = PAPI_DOM_USER | PAPI_DOM_KERNEL | PAPI_DOM_SUPERVISOR;
     capabilities->version = "1.0";
     capabilities->support_version = perf_pfm_version();
-    capabilities->pmu_names = pmu_names();
+    static const char *const not_yet_known[] = {NULL}, *const kernel_only[] = {"perf", NULL};
+    capabilities->cpu_names = not_yet_known;
     if (machine.core_kinds == 0) {
         capabilities->counters = -1;
         capabilities->limitation = perf_no_pmu_reason();
-    } else {
-        capabilities->counters = count_counters();
+        if (!perf_pfm_is_forced()) capabilities->pmu_names = kernel_only;
     }
     return PAPI_OK;
+}
+
+int machine_survey(const papi_host_t *host, papi_capabilities_t *capabilities) {
+    (void)host;
+    if (!capabilities->pmu_names) capabilities->pmu_names = pmu_names();
+    if (machine.core_kinds > 0) capabilities->counters = count_counters();
+    return perf_cpu_names(&capabilities->cpu_names);
 }
 
 void machine_diagnose(const papi_host_t *host, char *text, size_t size) {

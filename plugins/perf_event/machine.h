@@ -18,6 +18,8 @@ extern machine_t machine;
 
 /* Fills in `machine` and the capabilities. */
 int machine_probe(papi_capabilities_t *capabilities);
+/* Adds those that need libpfm4, whose start takes milliseconds in a virtual machine. */
+int machine_survey(const papi_host_t *host, papi_capabilities_t *capabilities);
 
 void machine_diagnose(const papi_host_t *host, char *text, size_t size);
 

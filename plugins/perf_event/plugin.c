@@ -23,6 +23,7 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
 const papi_plugin_t papi_plugin = {
     PAPI_PLUGIN_HEADER,
     .init = init,
+    .survey = machine_survey,
     .fini = fini,
     .list = catalog_list,
     .describe = catalog_describe,

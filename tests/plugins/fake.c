@@ -34,13 +34,20 @@ static int take_failure(const papi_set_t *set, int *failure) {
 }
 
 static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
-    static const char *const cpu_names[] = {"fake9000", "generic", NULL};
+    static const char *const not_yet_known[] = {NULL};
     note("", host->name, host->thread_slot(host) ? "+" : "");
     if (has(host, "broken")) return host->fail(PAPI_ENOSUPP, "no fake hardware; plug it in");
     capabilities->flags = PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT |
                           PAPI_CAN_MULTIPLEX | PAPI_CAN_LIST_MASKS |
                           (has(host, "blocks") ? PAPI_CAN_BLOCK : 0);
     capabilities->domains = PAPI_DOM_USER | PAPI_DOM_KERNEL;
+    if (has(host, "cpu")) capabilities->cpu_names = not_yet_known;
+    return PAPI_OK;
+}
+
+static int survey(const papi_host_t *host, papi_capabilities_t *capabilities) {
+    static const char *const cpu_names[] = {"fake9000", "generic", NULL};
+    fake.surveys++;
     capabilities->counters = 4;
     if (has(host, "cpu")) capabilities->cpu_names = cpu_names;
     return PAPI_OK;
@@ -173,5 +180,5 @@ const papi_plugin_t papi_plugin = {
     PAPI_PLUGIN_HEADER,         .init = init,     .list = list,
     .read = read_totals,        .fini = fini,     .open = open_set,
     .close = close_set,         .start = start,   .stop = stop,
-    .thread_exit = thread_exit, .extend = extend,
+    .thread_exit = thread_exit, .extend = extend, .survey = survey,
 };

@@ -19,7 +19,7 @@ struct fake {
     /* The next such call fails with this code. */
     int open_failure, start_failure, read_failure, stop_failure;
 
-    _Atomic int open_sets, opens, reads, thread_slots;
+    _Atomic int open_sets, opens, reads, surveys, thread_slots;
     papi_set_t last_request;
     char journal[1024]; /* "NAME+ " for an init that had threads, "NAME " without, "~NAME " for fini
                          */

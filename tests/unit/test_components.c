@@ -56,6 +56,15 @@ TEST(a_lazy_plugin_starts_at_its_first_use_and_looks_like_an_eager_one) {
                      info_of_component("eager")->num_native_events);
 }
 
+TEST(a_plugin_is_surveyed_once_and_only_at_need) {
+    start_fake("");
+    assert_ok(PAPI_start(set_of("C0")));
+    assert_int_equal(fake->surveys, 0);
+    assert_int_equal(PAPI_num_cmp_hwctrs(PAPI_get_component_index("fake")), 4);
+    assert_int_equal(info_of_component("fake")->num_cntrs, 4);
+    assert_int_equal(fake->surveys, 1);
+}
+
 TEST(a_bad_plugin_stays_listed_with_its_reason_and_the_others_work) {
     char wrong_abi[PATH_MAX + 32], no_plugin[PATH_MAX + 32];
     snprintf(wrong_abi, sizeof wrong_abi, "name: future, library: %s",
@@ -148,6 +157,7 @@ int main(void) {
         cmocka_unit_test(classes_start_around_the_threads_and_indices_follow_the_manifest),
         cmocka_unit_test(listing_and_disabling_before_init_load_no_code),
         cmocka_unit_test(a_lazy_plugin_starts_at_its_first_use_and_looks_like_an_eager_one),
+        cmocka_unit_test(a_plugin_is_surveyed_once_and_only_at_need),
         cmocka_unit_test(a_bad_plugin_stays_listed_with_its_reason_and_the_others_work),
         cmocka_unit_test(init_takes_any_seventh_version_and_explains_a_failure),
         cmocka_unit_test(the_environment_disables_a_component),

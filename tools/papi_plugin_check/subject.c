@@ -59,6 +59,7 @@ bool init_plugin(void) {
         char beyond[sizeof untouched];
     } room = {.filled.size = sizeof room.filled};
     bool works = ATTEMPT(init, &host, &room.filled);
+    if (works && plugin.survey) works = ATTEMPT(survey, &host, &room.filled);
     if (memcmp(room.beyond, untouched, sizeof untouched) != 0)
         broken("init wrote beyond capabilities->size");
     capabilities = room.filled;
