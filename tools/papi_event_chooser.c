@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
     bool presets = *operands && strcasecmp(*operands, "PRESET") == 0;
     if (!presets && !(*operands && strcasecmp(*operands, "NATIVE") == 0))
         tool_usage("the first argument must be PRESET or NATIVE");
-    start_library_for_listing();
+    start_library_for_listing(ONLY_THE_CPU);
     selection.only_usable = true;
     int component = select_companions_of(operands + 1);
     if (component < 0) component = CPU_COMPONENT;

@@ -60,7 +60,7 @@ static void list_device(void) {
 
 static void list_host(void) {
     PAPI_disable_component_by_name("mic");
-    start_library_for_listing();
+    start_library_for_listing(EVERY_COMPONENT);
     list_native_events(this_machine(), ALL_COMPONENTS, "");
 }
 

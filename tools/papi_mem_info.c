@@ -84,7 +84,7 @@ static void show_caches(const PAPI_mh_info_t *memory, json_t *array) {
 
 int main(int argc, char **argv) {
     tool_begin(&tool, argc, argv);
-    start_library_for_listing();
+    start_library_for_listing(ONLY_THE_CPU);
     const PAPI_mh_info_t *memory = &this_machine()->hardware.mem_hierarchy;
     if (json) {
         json_t *document = new_document();

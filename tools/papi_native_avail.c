@@ -18,7 +18,7 @@ static const tool_t tool = {
 
 int main(int argc, char **argv) {
     tool_begin(&tool, argc, argv);
-    start_library_for_listing();
+    start_library_for_listing(EVERY_COMPONENT);
     list_native_events(this_machine(), ALL_COMPONENTS, "");
     return 0;
 }

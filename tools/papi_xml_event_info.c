@@ -143,7 +143,7 @@ static int component_called(const char *text) {
 int main(int argc, char **argv) {
     char **names = tool_begin(&tool, argc, argv);
     if (!chosen.presets && !chosen.natives) chosen.presets = chosen.natives = true;
-    start_library_for_listing();
+    start_library_for_listing(ONLY_THE_CPU);
     /* No other component's events fit in a set with the given ones. */
     int only = select_companions_of(names);
     if (chosen.component) only = component_called(chosen.component);

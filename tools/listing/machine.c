@@ -18,11 +18,13 @@ static void *describe_hardware(void *unused) {
     return unused;
 }
 
-void start_library_for_listing(void) {
+void start_library_for_listing(enum listed_components listed) {
     skip_hwloc_plugins();
     pthread_t helper;
     bool is_helped = pthread_create(&helper, NULL, describe_hardware, NULL) == 0;
     int result = PAPI_library_init(PAPI_VER_CURRENT);
+    int count = listed == EVERY_COMPONENT ? PAPI_num_components() : CPU_COMPONENT + 1;
+    for (int i = 0; result > 0 && i < count; i++) PAPI_get_component_info(i);
     if (is_helped) pthread_join(helper, NULL);
     if (result < 0) tool_start_library(); /* which fails with the reason */
 }

@@ -17,8 +17,10 @@ typedef struct machine {
  * it. */
 void skip_hwloc_plugins(void);
 
-/* As tool_start_library, while a second thread has hwloc describe the machine. */
-void start_library_for_listing(void);
+/* As tool_start_library, while a second thread has hwloc describe the machine. The components that
+ * will be listed load meanwhile. */
+enum listed_components { ONLY_THE_CPU, EVERY_COMPONENT };
+void start_library_for_listing(enum listed_components listed);
 
 const machine_t *this_machine(void);
 

@@ -153,7 +153,7 @@ int main(int argc, char **argv) {
     if (chosen.cpu && selection.only_usable)
         tool_usage("another CPU's events cannot be tried here: use -a with --cpu");
     chosen.only_available |= selection.only_usable;
-    start_library_for_listing();
+    start_library_for_listing(ONLY_THE_CPU);
     PAPI_event_info_t event = {0};
     if (chosen.event) event = event_named(chosen.event);
     if (chosen.event && chosen.cpu && !IS_PRESET((int)event.event_code))

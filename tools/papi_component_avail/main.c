@@ -113,7 +113,7 @@ static void put_component(json_t *object, int component) {
 }
 
 static void list_components(void) {
-    start_library_for_listing();
+    start_library_for_listing(EVERY_COMPONENT);
     json_t *document = begin_listing(chosen.json, "Available components and hardware information.",
                                      this_machine());
     if (!document) {
