@@ -41,9 +41,10 @@ void fake_perf_count(const char *counts);
 
 enum { MOST_DESCRIPTORS = 1024, MOST_MEMBERS = 512, TIME_STEP = 1000000 };
 
-/* Indexed by descriptor. Use the fake from one thread at a time. */
+/* Indexed by descriptor. Use events from one thread at a time; others may use files meanwhile. */
+static _Atomic bool is_event[MOST_DESCRIPTORS];
 static struct event {
-    int number; /* 0 if the descriptor is no event */
+    int number;
     int cpu;
     struct perf_event_attr attr;
     struct event *leader, *next;
@@ -51,7 +52,7 @@ static struct event {
 } events[MOST_DESCRIPTORS];
 
 static struct event *event_of(int fd) {
-    return fd >= 0 && fd < MOST_DESCRIPTORS && events[fd].number ? &events[fd] : NULL;
+    return fd >= 0 && fd < MOST_DESCRIPTORS && is_event[fd] ? &events[fd] : NULL;
 }
 
 static int fail_with(int error) {
@@ -139,6 +140,7 @@ static int open_event(const struct perf_event_attr *attr, int pid, int cpu, int 
     else
         event.leader = &events[fd];
     events[fd] = event;
+    is_event[fd] = true;
     log_open(&events[fd], pid);
     return fd;
 }
@@ -211,6 +213,7 @@ int close(int fd) {
         member->next = NULL;
     }
     *event = (struct event){0};
+    is_event[fd] = false;
     return REAL(close)(fd);
 }
 
