@@ -3,6 +3,7 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
+#include "definitions/folder_index.h"
 #include "definitions/sections.h"
 
 #include <dirent.h>
@@ -91,8 +92,9 @@ int event_folder_visit(const char *folder, const char *const *cpu_names,
     struct listing listing;
     int status = listing_open(&listing, folder);
     if (status != PAPI_OK) return status;
-    status = visit_files(&listing, 0, listing.count, cpu_names ? cpu_names : no_names, visit,
-                         context, NULL);
+    if (!cpu_names) cpu_names = no_names;
+    listing.count = folder_index_narrow(listing.folder, cpu_names, listing.entries, listing.count);
+    status = visit_files(&listing, 0, listing.count, cpu_names, visit, context, NULL);
     listing_close(&listing);
     return status;
 }

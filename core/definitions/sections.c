@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 enum { FIRST_BUFFER = 1 << 13, LARGEST_FILE = 1 << 24, LONGEST_LINE = 1 << 16 };
-#define NO_MATCH SIZE_MAX
 
 static int fail_to_read(const char *path) {
     return failure(PAPI_ESYS, "cannot read the event file %s: %s", path, strerror(errno));
@@ -55,7 +54,7 @@ static bool matches(const char *pattern, const char *name) {
                                    : ascii_equal(pattern, name);
 }
 
-static size_t rank_of(const char *pattern, const char *const *cpu_names) {
+size_t rank_of_cpu_pattern(const char *pattern, const char *const *cpu_names) {
     for (size_t i = 0; cpu_names && cpu_names[i]; i++)
         if (matches(pattern, cpu_names[i])) return i;
     return NO_MATCH;
@@ -72,7 +71,7 @@ static int scan_cpu_line(struct sections *sections, struct scan *scan, struct fi
         if (!*pattern) continue;
         if (strchr(pattern, '#')) return failure(PAPI_EINVAL, "a comment needs a line of its own");
         has_name = true;
-        size_t rank = rank_of(pattern, scan->cpu_names);
+        size_t rank = rank_of_cpu_pattern(pattern, scan->cpu_names);
         if (rank < scan->rank) scan->rank = rank;
     }
     sections->names_the_cpu |= scan->rank != NO_MATCH;
@@ -96,7 +95,7 @@ static int keep_line(struct sections *sections, struct chosen_line line) {
 static bool opens_other_section(const struct scan *scan, struct fields *fields) {
     char *name;
     if (fields_next(fields, FIELD_PLAIN, &name) != PAPI_OK || !*name || *fields->rest) return false;
-    return scan->cpu_names && rank_of(name, scan->cpu_names) == NO_MATCH;
+    return scan->cpu_names && rank_of_cpu_pattern(name, scan->cpu_names) == NO_MATCH;
 }
 
 /* The keyword is checked in every section, or a misspelt CPU line would hide its definitions. */

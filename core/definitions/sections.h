@@ -34,4 +34,8 @@ int sections_visit(struct sections *sections, size_t rank, papillon_definition_f
 
 void sections_free(struct sections *sections);
 
+#define NO_MATCH SIZE_MAX
+/* The position of the first of `cpu_names` that a CPU line matches, or NO_MATCH. */
+size_t rank_of_cpu_pattern(const char *pattern, const char *const *cpu_names);
+
 #endif

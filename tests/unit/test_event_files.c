@@ -102,6 +102,23 @@ TEST(a_folder_is_visited_by_rank_then_name) {
     assert_fails(event_folder_visit("absent", cpus, note_place, NULL), PAPI_ESYS, "papi/absent");
 }
 
+static void expect_from_indexed(const char *index, const char *expected) {
+    char folder[PATH_MAX];
+    write_file("indexed/index", "%s", index);
+    seen[0] = '\0';
+    assert_ok(event_folder_visit(realpath("indexed", folder), cpus, note_place, NULL));
+    assert_string_equal(seen, expected);
+}
+
+TEST(an_index_spares_only_the_files_that_it_knows_to_be_for_other_cpus) {
+    write_file("indexed/a.csv", "CPU,skx\nEVENT,A,NOT_DERIVED,x\n");
+    write_file("indexed/b.csv", "CPU,skx\nEVENT,B,NOT_DERIVED,x\n");
+    write_file("indexed/new.csv", "CPU,skx\nEVENT,NEW,NOT_DERIVED,x\n");
+    expect_from_indexed("a intel-6-5?\na knl\nb knl\ngone skx\n", "A@2/0 NEW@2/0 ");
+    expect_from_indexed("a generic\nb knl\n", "A@2/0 B@2/0 NEW@2/0 ");
+    expect_from_indexed("", "A@2/0 B@2/0 NEW@2/0 ");
+}
+
 TEST(mistakes_give_the_file_and_the_line) {
     const char *cases[][2] = {{"CUP,skx", "not \"CUP\""},
                               {"CPU,,", "name is missing"},
@@ -184,14 +201,16 @@ TEST(the_installed_tables_can_be_visited) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_type_becomes_postfix),
-                                       cmocka_unit_test(fields_may_hold_commas),
-                                       cmocka_unit_test(files_as_people_save_them_mean_the_same),
-                                       cmocka_unit_test(cpu_lines_choose_sections),
-                                       cmocka_unit_test(a_folder_is_visited_by_rank_then_name),
-                                       cmocka_unit_test(mistakes_give_the_file_and_the_line),
-                                       cmocka_unit_test(unusable_files_are_refused),
-                                       cmocka_unit_test(any_text_survives_quoting),
-                                       cmocka_unit_test(the_installed_tables_can_be_visited)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_type_becomes_postfix),
+        cmocka_unit_test(fields_may_hold_commas),
+        cmocka_unit_test(files_as_people_save_them_mean_the_same),
+        cmocka_unit_test(cpu_lines_choose_sections),
+        cmocka_unit_test(a_folder_is_visited_by_rank_then_name),
+        cmocka_unit_test(an_index_spares_only_the_files_that_it_knows_to_be_for_other_cpus),
+        cmocka_unit_test(mistakes_give_the_file_and_the_line),
+        cmocka_unit_test(unusable_files_are_refused),
+        cmocka_unit_test(any_text_survives_quoting),
+        cmocka_unit_test(the_installed_tables_can_be_visited)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,7 +82,8 @@ static int note_choice(const papillon_definition_t *definition, void *context) {
 
 static struct choice expect_tables(const char *cpu, const char *tables) {
     struct choice choice = {0};
-    assert_ok(event_folder_visit("presets", (const char *[]){cpu, NULL}, note_choice, &choice));
+    assert_ok(
+        event_folder_visit("presets", (const char *[]){cpu, "any", NULL}, note_choice, &choice));
     require(strcmp(choice.tables, tables) == 0, "%s gets \"%s\", not \"%s\"", cpu, choice.tables,
             tables);
     return choice;
