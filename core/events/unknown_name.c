@@ -1,5 +1,6 @@
 #include "events/unknown_name.h"
 
+#include "base/ascii.h"
 #include "base/error.h"
 #include "events/defined.h"
 #include "events/native.h"
@@ -26,16 +27,36 @@ __attribute__((format(printf, 2, 3))) static void say(struct message *message, c
     message->length += strlen(message->text + message->length);
 }
 
+struct sketch {
+    uint64_t characters;
+    size_t length;
+};
+
 /* The candidates at the least distance so far. */
 struct search {
     const char *name;
+    struct sketch sketch;
     size_t distance, count;
     const struct event *nearest[MAX_SUGGESTIONS];
 };
 
-static size_t distance_within(size_t limit, const char *one, const char *other) {
-    size_t a = strlen(one), b = strlen(other);
-    return MAX(a, b) - MIN(a, b) > limit ? limit + 1 : papillon_name_distance(one, other);
+/* Which characters a name has, ignoring letter case, and its length. */
+static struct sketch sketch_of(const char *name) {
+    struct sketch sketch = {0};
+    for (; name[sketch.length]; sketch.length++)
+        sketch.characters |= UINT64_C(1) << (ascii_lower(name[sketch.length]) & 63);
+    return sketch;
+}
+
+/* An edit changes the length by one and two of the characters at most. That rules out most names
+ * cheaply, which matters to programs that try many. */
+static size_t distance_to(const struct search *search, const char *name) {
+    struct sketch ours = search->sketch, other = sketch_of(name);
+    size_t limit = search->distance;
+    if (MAX(ours.length, other.length) - MIN(ours.length, other.length) > limit ||
+        (size_t)__builtin_popcountll(ours.characters ^ other.characters) > 2 * limit)
+        return limit + 1;
+    return papillon_name_distance(search->name, name);
 }
 
 /* People leave out a `pmu::` or `PAPI_` prefix. */
@@ -46,8 +67,9 @@ static const char *without_prefix(const struct event *event) {
 
 static void consider(struct search *search, const struct event *event) {
     if (!event || strcasecmp(event->name, search->name) == 0) return;
-    size_t whole = distance_within(search->distance, search->name, event->name);
-    size_t bare = distance_within(search->distance, search->name, without_prefix(event));
+    size_t whole = distance_to(search, event->name);
+    const char *short_name = without_prefix(event);
+    size_t bare = short_name == event->name ? whole : distance_to(search, short_name);
     size_t distance = MIN(whole, bare);
     if (distance < search->distance) search->count = 0;
     search->distance = MIN(distance, search->distance);
@@ -77,7 +99,8 @@ static void search_component(struct search *search, struct component *component)
 
 /* Returns whether it found anything near. */
 static bool suggest(struct message *message, struct component *component, const char *name) {
-    struct search search = {name, MIN(1 + strlen(name) / 6, (size_t)MAX_EDITS), 0, {NULL}};
+    struct search search = {
+        name, sketch_of(name), MIN(1 + strlen(name) / 6, (size_t)MAX_EDITS), 0, {NULL}};
     error_mute();
     if (component) {
         search_component(&search, component);
