@@ -63,7 +63,7 @@ without_a_pmu_only_what_counts_is_listed() {
     run 0 on_fake_perf "$count" -l -d
     has out '^perf::PAGE-FAULTS$'
     has out '^Software events still count'
-    lacks out 'CYCLES|INSTRUCTIONS|amd_'
+    lacks out 'CYCLES|INSTRUCTIONS|amd64_|RETIRED'
     for name in cycles perf::INSTRUCTIONS r00c0 cpu/event=0xc0/; do
         run 1 on_fake_perf FAKE_PERF_REFUSE='0:0=2 0:1=2 4:0xc0=2' "$count" $name
         has out '^error -13: .*no PMU.*pass the PMU through'
