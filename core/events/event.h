@@ -42,6 +42,12 @@ struct event {
     struct definition *definitions;
     const papillon_definition_t *chosen;
 
+    /* Of its name, whole and without a prefix, once a typo has been compared with it. */
+    struct sketch {
+        uint64_t characters;
+        size_t length;
+    } whole_name, short_name;
+
     struct event *older; /* every event, for events_forget */
 };
 

@@ -27,11 +27,6 @@ __attribute__((format(printf, 2, 3))) static void say(struct message *message, c
     message->length += strlen(message->text + message->length);
 }
 
-struct sketch {
-    uint64_t characters;
-    size_t length;
-};
-
 /* The candidates at the least distance so far. */
 struct search {
     const char *name;
@@ -50,8 +45,8 @@ static struct sketch sketch_of(const char *name) {
 
 /* An edit changes the length by one and two of the characters at most. That rules out most names
  * cheaply, which matters to programs that try many. */
-static size_t distance_to(const struct search *search, const char *name) {
-    struct sketch ours = search->sketch, other = sketch_of(name);
+static size_t distance_to(const struct search *search, const char *name, struct sketch other) {
+    struct sketch ours = search->sketch;
     size_t limit = search->distance;
     if (MAX(ours.length, other.length) - MIN(ours.length, other.length) > limit ||
         (size_t)__builtin_popcountll(ours.characters ^ other.characters) > 2 * limit)
@@ -60,16 +55,23 @@ static size_t distance_to(const struct search *search, const char *name) {
 }
 
 /* People leave out a `pmu::` or `PAPI_` prefix. */
-static const char *without_prefix(const struct event *event) {
-    const char *colons = strstr(event->name, "::");
-    return colons ? colons + 2 : event->name + (IS_PRESET(event->code) ? strlen("PAPI_") : 0);
+static const char *short_name_of(struct event *event) {
+    if (event->whole_name.length == 0) {
+        const char *colons = strstr(event->name, "::");
+        size_t preset_prefix = IS_PRESET(event->code) ? strlen("PAPI_") : 0;
+        event->whole_name = sketch_of(event->name);
+        event->short_name = sketch_of(colons ? colons + 2 : event->name + preset_prefix);
+    }
+    return event->name + event->whole_name.length - event->short_name.length;
 }
 
-static void consider(struct search *search, const struct event *event) {
-    if (!event || strcasecmp(event->name, search->name) == 0) return;
-    size_t whole = distance_to(search, event->name);
-    const char *short_name = without_prefix(event);
-    size_t bare = short_name == event->name ? whole : distance_to(search, short_name);
+static void consider(struct search *search, struct event *event) {
+    if (!event) return;
+    const char *short_name = short_name_of(event);
+    size_t whole = distance_to(search, event->name, event->whole_name);
+    if (whole == 0) return;
+    size_t bare =
+        short_name == event->name ? whole : distance_to(search, short_name, event->short_name);
     size_t distance = MIN(whole, bare);
     if (distance < search->distance) search->count = 0;
     search->distance = MIN(distance, search->distance);
@@ -77,24 +79,20 @@ static void consider(struct search *search, const struct event *event) {
         search->nearest[search->count++] = event;
 }
 
-static bool begins_with(const char *name, const char *start) {
-    return strncasecmp(name, start, strlen(start)) == 0;
-}
-
 static void search_component(struct search *search, struct component *component) {
     /* A typo must not wait for a device. */
     bool would_wait =
         (component->capabilities.flags & PAPI_CAN_BLOCK) && !native_listing(component)->complete;
-    struct event *event, *mask;
-    if (!component->working || would_wait || native_list(component, NULL, &event) != PAPI_OK)
+    struct event *first, *mask;
+    if (!component->working || would_wait || native_list(component, NULL, &first) != PAPI_OK)
         return;
-    for (; event; event = event->next) {
-        consider(search, event);
-        if ((begins_with(search->name, event->name) ||
-             begins_with(search->name, without_prefix(event))) &&
+    /* Masks come first, since a near one rules most other names out. */
+    for (struct event *event = first; event; event = event->next)
+        if ((ascii_prefix(search->name, event->name) ||
+             ascii_prefix(search->name, short_name_of(event))) &&
             native_list(component, event, &mask) == PAPI_OK)
             for (; mask; mask = mask->next) consider(search, mask);
-    }
+    for (struct event *event = first; event; event = event->next) consider(search, event);
 }
 
 /* Returns whether it found anything near. */
