@@ -90,7 +90,7 @@ typedef void *vptr_t;
 #define PAPI_HIGH_LEVEL_INITED 2
 #define PAPI_THREAD_LEVEL_INITED 4
 
-/* Levels of PAPI_set_debug(). Both verbose levels print each error; neither ends the process. */
+/* Levels of PAPI_set_debug(). Both verbose levels print up to 100 errors, and never exit. */
 #define PAPI_QUIET 0
 #define PAPI_VERB_ECONT 1
 #define PAPI_VERB_ESTOP 2

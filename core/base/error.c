@@ -19,7 +19,7 @@ static THREAD_LOCAL const char *detail; /* a literal, or this thread's buffer */
 
 static pthread_key_t buffer_key;
 static bool has_buffer_key;
-static atomic_int debug_level;
+static atomic_int debug_level, errors_printed;
 static _Atomic(PAPI_debug_handler_t) debug_handler;
 
 static void free_buffer(void *buffer) {
@@ -64,13 +64,22 @@ static void print_last_error(const char *prefix) {
     (void)!writev(STDERR_FILENO, line, PIECES);
 }
 
+/* A program that probes thousands of names would bury its own output. */
+static void print_unless_flooding(void) {
+    enum { MOST_PRINTED = 100 };
+    static const char enough[] = "PAPI: no more errors are printed until the next PAPI_set_debug\n";
+    if (errors_printed >= MOST_PRINTED) return;
+    print_last_error("PAPI Error");
+    if (++errors_printed == MOST_PRINTED) (void)!write(STDERR_FILENO, enough, sizeof enough - 1);
+}
+
 static void report_last_error(void) {
     PAPI_debug_handler_t handler = debug_handler;
     error_mute(); /* the handler may call the library */
     if (handler)
         handler(last_code);
     else
-        print_last_error("PAPI Error");
+        print_unless_flooding();
     error_unmute();
 }
 
@@ -110,6 +119,7 @@ int error_set_reporting(PAPI_debug_option_t reporting) {
     if (reporting.level < PAPI_QUIET || reporting.level > PAPI_VERB_ESTOP)
         return failure(PAPI_EINVAL,
                        "the level must be PAPI_QUIET, PAPI_VERB_ECONT or PAPI_VERB_ESTOP");
+    errors_printed = 0;
     debug_level = reporting.level;
     debug_handler = reporting.handler;
     return PAPI_OK;

@@ -81,7 +81,12 @@ TEST(a_failure_is_reported_once_and_an_expected_one_never) {
     PAPI_stop(set, NULL);
     PAPI_set_debug(PAPI_QUIET);
     PAPI_start(PAPI_NULL);
+    off_t one_line = lseek(file, 0, SEEK_CUR);
+    PAPI_set_debug(PAPI_VERB_ECONT);
+    for (int i = 0; i < 1000; i++) PAPI_stop(set, NULL);
+    PAPI_set_debug(PAPI_QUIET);
     dup2(saved, STDERR_FILENO);
+    assert_int_equal(lseek(file, 0, SEEK_CUR) / one_line, 1 + 100);
     assert_true(pread(file, printed, sizeof printed - 1, 0) > 0);
     assert_contains(printed, "call PAPI_start first\n");
     assert_null(strstr(printed, "handle"));
