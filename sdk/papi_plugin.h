@@ -136,6 +136,11 @@ struct papi_set {
     int thread;
     /* With PAPI_SET_SYSTEM, the CPU or -1. Otherwise -1. */
     int cpu;
+    /* With PAPI_SET_INHERIT, when a changed set is opened again: the live threads, of any process,
+     * that had inherited it. Count each as `thread` is counted; one may have ended meanwhile. The
+     * list is good only during open. */
+    const int *descendants;
+    size_t descendant_count;
 };
 
 /* ---- What a plugin can do ---- */
@@ -177,6 +182,9 @@ typedef struct papi_capabilities {
     /* Names for this machine's CPU, most specific first, ending in NULL. They choose among the
      * `CPU` sections of event files. The first component that gives any serves the presets. */
     const char *const *cpu_names;
+    /* Those of `domains` that this user may not count. PAPI_DOM_ALL leaves them out. A set that
+     * names one still reaches open, which refuses it with the remedy. */
+    int denied_domains;
 } papi_capabilities_t;
 
 /* ---- What the library does for a plugin ---- */
@@ -284,6 +292,8 @@ typedef struct papi_plugin {
      * start sooner. Called once, at the first need of one that init left open: `counters` at 0,
      * `pmu_names` at NULL, or `cpu_names` as an empty list. */
     int (*survey)(const papi_host_t *host, papi_capabilities_t *capabilities);
+    /* For PAPI_component_info_t.short_name; NULL means the component's name. */
+    const char *short_name;
 } papi_plugin_t;
 
 #define PAPI_PLUGIN_HEADER                                                                         \

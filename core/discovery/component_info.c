@@ -78,7 +78,6 @@ static void describe(struct component *component, PAPI_component_info_t *publish
     PAPI_component_info_t info;
     memset(&info, 0, sizeof info);
     COPY(info.name, component->host.name);
-    COPY(info.short_name, component->host.name);
     COPY(info.description, entry_description(component->entry));
     info.CmpIdx = component->index;
     error_mute();
@@ -98,6 +97,8 @@ static void describe(struct component *component, PAPI_component_info_t *publish
                  component_switched_off_by(component));
     }
     error_unmute();
+    const char *short_name = component->plugin.short_name;
+    COPY(info.short_name, short_name ? short_name : component->host.name);
     /* Other threads may be reading it. */
     if (memcmp((char *)published, (char *)&info, sizeof info) != 0) *published = info;
 }

@@ -13,8 +13,12 @@
 /* Not one of PAPI's: papillon_count_from_exec. */
 enum { FROM_EXEC = -1 };
 
-int component_domains(const struct component *component) {
+static int known_domains(const struct component *component) {
     return component->capabilities.domains ? component->capabilities.domains : PAPI_DOM_ALL;
+}
+
+int component_domains(const struct component *component) {
+    return known_domains(component) & ~component->capabilities.denied_domains;
 }
 
 int component_granularities(const struct component *component) {
@@ -26,11 +30,11 @@ int component_granularities(const struct component *component) {
 }
 
 int choose_domain(const struct component *component, int wanted, int *chosen) {
-    int available = component_domains(component);
-    if (wanted != PAPI_DOM_ALL && (wanted == 0 || (wanted & ~available)))
+    int known = known_domains(component);
+    if (wanted != PAPI_DOM_ALL && (wanted == 0 || (wanted & ~known)))
         return failure(PAPI_EINVAL, "%s takes PAPI_DOM_ALL or domain bits within %#x, not %#x",
-                       component->host.name, (unsigned)available, (unsigned)wanted);
-    *chosen = wanted & available;
+                       component->host.name, (unsigned)known, (unsigned)wanted);
+    *chosen = wanted == PAPI_DOM_ALL ? component_domains(component) : wanted;
     return PAPI_OK;
 }
 

@@ -38,4 +38,5 @@ const papi_plugin_t papi_plugin = {
     .after_fork = parking_after_fork,
     .diagnose = machine_diagnose,
     .option_names = (const char *const[]){"keep_enabled", NULL},
+    .short_name = "perf",
 };

@@ -95,4 +95,5 @@ const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER,
                                    .close = perf_plain_close,
                                    .start = perf_plain_start,
                                    .stop = perf_plain_stop,
-                                   .read = perf_plain_read};
+                                   .read = perf_plain_read,
+                                   .short_name = "peu"};
