@@ -147,6 +147,12 @@ only_companions_are_offered() {
     lacks out 'APPLES|LOCKED|MISS'
     run 1 papi_event_chooser PRESET PAPI_L1_DCM PAPI_TOT_INS
     has err 'cannot add PAPI_TOT_INS: .*both baskets are full'
+    has err "^Event PAPI_TOT_INS can't be counted with others -[0-9]+$"
+    run 1 papi_event_chooser NATIVE APPLES APPLES
+    has err "^Event APPLES can't be counted with others -8$"
+    run 1 papi_event_chooser PRESET PAPI_TOT_INS APPELS
+    has err "^Event APPELS can't be found$"
+    has err 'did you mean APPLES'
     json '[.events[].name]' '["PAPI_TOT_CYC"]' papi_xml_event_info -p -c showcase PAPI_TOT_INS
     run 1 papi_xml_event_info -c 99
 }

@@ -34,20 +34,28 @@ PAPI_event_info_t event_named(const char *name) {
     return info;
 }
 
+/* Launchers read the lines that begin with "Event", so those are worded as PAPI's are. */
+static int companion_named(const char *name) {
+    int code, result = PAPI_event_name_to_code(name, &code);
+    if (result == PAPI_OK) return code;
+    fprintf(stderr, "Event %s can't be found\n", name);
+    tool_fail("cannot look up %s: %s", name, tool_reason(result));
+}
+
 int select_companions_of(char **names) {
     if (!*names) return -1;
     selection.only_usable = true;
     tool_check(PAPI_create_eventset(&given.set), "cannot create an event set");
     for (; *names; names++) {
-        PAPI_event_info_t event = event_named(*names);
-        int result = PAPI_add_event(given.set, (int)event.event_code);
+        int code = companion_named(*names), result = PAPI_add_event(given.set, code);
         if (result != PAPI_OK) {
+            fprintf(stderr, "Event %s can't be counted with others %d\n", *names, result);
             tool_warn("cannot add %s: %s", *names, tool_reason(result));
-            print_diagnosis(stderr, event.component_index);
+            print_diagnosis(stderr, PAPI_get_event_component(code));
             exit(EXIT_FAILURE);
         }
         given.codes = tool_resize(given.codes, given.count + 1, sizeof *given.codes);
-        given.codes[given.count++] = (int)event.event_code;
+        given.codes[given.count++] = code;
     }
     return tool_check(PAPI_get_eventset_component(given.set), "cannot tell the events' component");
 }
