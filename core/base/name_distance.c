@@ -1,4 +1,4 @@
-#include "base/ascii.h"
+#include "private/ascii.h"
 
 #include <papillon.h>
 #include <string.h>

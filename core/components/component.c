@@ -6,6 +6,7 @@
 #include "components/host.h"
 #include "components/loader.h"
 #include "library.h"
+#include "private/ascii.h"
 
 #include <papillon.h>
 #include <stdio.h>
@@ -62,8 +63,7 @@ int component_find(int index, struct component **component) {
 
 struct component *component_named(const char *name, size_t length) {
     FOR_EACH_COMPONENT (at)
-        if (strlen(at->host.name) == length && strncasecmp(at->host.name, name, length) == 0)
-            return at;
+        if (ascii_span_is(name, length, at->host.name)) return at;
     return NULL;
 }
 

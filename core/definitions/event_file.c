@@ -1,10 +1,10 @@
 /* Visits of one event file, of a folder of them, and of the preset tables. */
 #include "definitions/event_file.h"
 
-#include "base/ascii.h"
 #include "base/error.h"
 #include "definitions/folder_index.h"
 #include "definitions/sections.h"
+#include "private/ascii.h"
 
 #include <dirent.h>
 #include <errno.h>

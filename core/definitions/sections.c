@@ -1,12 +1,11 @@
 #include "definitions/sections.h"
 
-#include "base/ascii.h"
 #include "base/error.h"
 #include "definitions/definition.h"
+#include "private/ascii.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,10 +47,9 @@ struct scan {
     int line;
 };
 
-/* Most patterns are plain names, and fnmatch is slow in a multibyte locale. */
+/* Most patterns are plain names, which are quicker to compare. */
 static bool matches(const char *pattern, const char *name) {
-    return strpbrk(pattern, "*?[") ? fnmatch(pattern, name, FNM_CASEFOLD) == 0
-                                   : ascii_equal(pattern, name);
+    return strpbrk(pattern, "*?[") ? ascii_matches(pattern, name) : ascii_equal(pattern, name);
 }
 
 size_t rank_of_cpu_pattern(const char *pattern, const char *const *cpu_names) {

@@ -4,6 +4,7 @@
 #include "events/preset_names.h"
 #include "formula/formula.h"
 #include "library.h"
+#include "private/ascii.h"
 #include "sets/members.h"
 
 #include <stdio.h>
@@ -16,10 +17,11 @@ static void describe_value(const papi_event_t *spec, PAPI_event_info_t *info) {
     info->timescope =
         is_gauge && !*spec->formula ? PAPI_TIMESCOPE_POINT : PAPI_TIMESCOPE_SINCE_START;
     COPY(info->note, spec->note);
-    if (spec->scale != 0 && spec->scale != 1)
-        snprintf(info->units, sizeof info->units, "%.10g %s", spec->scale, spec->units);
-    else
-        COPY(info->units, spec->units);
+    COPY(info->units, spec->units);
+    if (spec->scale == 0 || spec->scale == 1) return;
+    locale_t before = ascii_locale_begin();
+    snprintf(info->units, sizeof info->units, "%.10g %s", spec->scale, spec->units);
+    ascii_locale_end(before);
 }
 
 static void describe_terms(const struct event *event, PAPI_event_info_t *info) {

@@ -5,6 +5,7 @@
 #include "definitions/event_file.h"
 #include "events/lasting.h"
 #include "events/preset_names.h"
+#include "private/ascii.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,8 +33,7 @@ struct event *user_event_at(int index) {
 
 struct event *user_event_named(const char *name) {
     for (int index = 0; index < defined.user_event_count; index++)
-        if (strcasecmp(defined.user_events[index]->name, name) == 0)
-            return defined.user_events[index];
+        if (ascii_equal(defined.user_events[index]->name, name)) return defined.user_events[index];
     return NULL;
 }
 

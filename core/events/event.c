@@ -4,6 +4,7 @@
 #include "events/lasting.h"
 #include "formula/formula.h"
 #include "machine/frequency.h"
+#include "private/ascii.h"
 
 #include <search.h>
 #include <stdio.h>
@@ -30,7 +31,7 @@ struct event *event_create(const char *name, int code) {
 
 /* The tree's keys point at each event's `name`. */
 static int compare_names(const void *one, const void *other) {
-    return strcasecmp(*(const char *const *)one, *(const char *const *)other);
+    return ascii_compare(*(const char *const *)one, *(const char *const *)other);
 }
 
 struct event *native_known(const struct component *component, const char *name) {

@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "base/thread_local.h"
 #include "events/lasting.h"
+#include "private/ascii.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,8 +101,7 @@ static int find_in_listing(struct component *component, const char *name,
     int result = native_list(component, NULL, &first);
     for (struct event *at = first; result == PAPI_OK && at && !native_known(component, name);
          at = at->next)
-        if (strncasecmp(at->name, name, strlen(at->name)) == 0)
-            result = native_list(component, at, &mask);
+        if (ascii_prefix(name, at->name)) result = native_list(component, at, &mask);
     if (result != PAPI_OK) return result;
     const struct event *event = native_known(component, name);
     error_clear();

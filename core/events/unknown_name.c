@@ -1,10 +1,10 @@
 #include "events/unknown_name.h"
 
-#include "base/ascii.h"
 #include "base/error.h"
 #include "events/defined.h"
 #include "events/native.h"
 #include "events/preset_names.h"
+#include "private/ascii.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "formula/steps.h"
 
-#include "base/ascii.h"
 #include "base/error.h"
+#include "private/ascii.h"
 
 #include <locale.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef CORE_MANIFEST_NODE_H
 #define CORE_MANIFEST_NODE_H
 
-#include "base/ascii.h"
 #include "base/error.h"
+#include "private/ascii.h"
 
 #include <stddef.h>
 

@@ -2,9 +2,9 @@
 
 #include "computed.h"
 #include "counters.h"
+#include "private/ascii.h"
 #include "problems.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,34 +99,65 @@ static bool bind_event(struct binding *binding, const char *variable, const char
     return position >= 0;
 }
 
-/* Returns the component that `pattern` names, if that works, and else -1 with a refusal. */
-static int component_of(struct counters *counters, const char *pattern) {
+static const char *without_component(const char *name) {
+    const char *end = strstr(name, ":::");
+    return end ? end + strlen(":::") : name;
+}
+
+/* Returns the component that `pattern` names, if that works, and else NULL with a refusal. */
+static const PAPI_component_info_t *component_of(struct counters *counters, const char *pattern) {
     const char *end = strstr(pattern, ":::");
-    if (!end) return counters_refuse(counters, "a name with `*` must begin with COMPONENT:::");
+    if (!end)
+        return counters_refuse(counters, "a name with `*` must begin with COMPONENT:::"), NULL;
     char name[PAPI_MAX_STR_LEN];
     snprintf(name, sizeof name, "%.*s", (int)(end - pattern), pattern);
     int component = PAPI_get_component_index(name);
     const PAPI_component_info_t *info = component < 0 ? NULL : PAPI_get_component_info(component);
-    if (!info) return counters_refuse(counters, papillon_error_detail());
-    return info->disabled ? counters_refuse(counters, info->disabled_reason) : component;
+    if (info && !info->disabled) return info;
+    counters_refuse(counters, info ? info->disabled_reason : papillon_error_detail());
+    return NULL;
 }
 
-/* All matches or none: part of a sum would be a wrong number. */
+/* Returns false, with a refusal, if the event matches and cannot be counted. */
+static bool bind_if_match(struct binding *binding, const char *variable, const char *pattern,
+                          int code) {
+    PAPI_event_info_t info;
+    /* The first call is far cheaper, but has no room for long names. */
+    if (PAPI_event_code_to_name(code, info.symbol) != PAPI_OK &&
+        PAPI_get_event_info(code, &info) != PAPI_OK)
+        return counters_refuse(binding->counters, papillon_error_detail()), false;
+    return !ascii_matches(without_component(pattern), without_component(info.symbol)) ||
+           bind_event(binding, variable, info.symbol);
+}
+
+static bool bind_each_match(struct binding *binding, const char *variable, const char *pattern,
+                            int component) {
+    int code = PAPI_NATIVE_MASK, status = PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, component);
+    for (; status == PAPI_OK; status = PAPI_enum_cmp_event(&code, PAPI_ENUM_EVENTS, component))
+        if (!bind_if_match(binding, variable, pattern, code)) return false;
+    if (status != PAPI_ENOEVNT) counters_refuse(binding->counters, papillon_error_detail());
+    return status == PAPI_ENOEVNT;
+}
+
+/* All matches or none: part of a sum would be a wrong number. A component does not list what this
+ * user may not read, but gives the cause as its limitation. */
 static bool bind_matches(struct binding *binding, const char *variable, const char *pattern) {
-    int component = component_of(binding->counters, pattern), code = PAPI_NATIVE_MASK;
-    if (component < 0) return false;
+    const PAPI_component_info_t *info = component_of(binding->counters, pattern);
+    if (!info) return false;
     size_t first = binding->count;
-    char name[PAPI_MAX_STR_LEN];
-    for (int step = PAPI_ENUM_FIRST; PAPI_enum_cmp_event(&code, step, component) == PAPI_OK;
-         step = PAPI_ENUM_EVENTS) {
-        if (PAPI_event_code_to_name(code, name) != PAPI_OK) continue;
-        if (fnmatch(pattern, name, FNM_CASEFOLD) != 0 || bind_event(binding, variable, name))
-            continue;
+    if (!bind_each_match(binding, variable, pattern, info->CmpIdx)) {
         binding->count = first;
         return false;
     }
-    if (binding->count == first) counters_refuse(binding->counters, "no event here matches");
-    return binding->count > first;
+    if (binding->count == first) {
+        counters_refuse(binding->counters, info->partially_disabled
+                                               ? info->partially_disabled_reason
+                                               : "no event here matches");
+        return false;
+    }
+    if (info->partially_disabled && papillon_component_scope(info->CmpIdx) == PAPILLON_SCOPE_NODE)
+        problem("the sum of %.900s may lack events: %s", pattern, info->partially_disabled_reason);
+    return true;
 }
 
 /* Appends the terms of a variable to `terms`, if that is not NULL, and returns their number. */

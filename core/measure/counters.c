@@ -1,5 +1,6 @@
 #include "counters.h"
 
+#include "private/ascii.h"
 #include "problems.h"
 #include "reading.h"
 #include "ticks.h"
@@ -32,7 +33,7 @@ int counters_refuse(struct counters *counters, const char *reason) {
 const char *counters_reason(const struct counters *counters, const char *event) {
     const char *reason = counters->refusal;
     size_t length = strlen(event);
-    if (strncasecmp(reason, event, length) != 0) return reason;
+    if (!ascii_prefix(reason, event)) return reason;
     if (strncmp(reason + length, ": ", 2) == 0) return reason + length + 2;
     return reason[length] == ' ' ? reason + length + 1 : reason;
 }

@@ -1,8 +1,8 @@
 #include "metrics/group_file.h"
 
 #include "base/arena.h"
-#include "base/ascii.h"
 #include "base/error.h"
+#include "private/ascii.h"
 
 #include <errno.h>
 #include <stdio.h>

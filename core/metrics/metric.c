@@ -1,9 +1,9 @@
 /* A formula whose variables are sums of events, and which knows the elapsed time. */
 #include "metrics/group_file.h"
 
-#include "base/ascii.h"
 #include "base/error.h"
 #include "formula/formula.h"
+#include "private/ascii.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "regions/session.h"
 
-#include "base/ascii.h"
 #include "base/error.h"
 #include "machine/frequency.h"
 #include "measure/choose.h"
 #include "measure/problems.h"
 #include "measure/run_folder.h"
+#include "private/ascii.h"
 
 #include <errno.h>
 #include <pthread.h>

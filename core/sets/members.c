@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "events/lookup.h"
 #include "overflow/watch.h"
+#include "private/ascii.h"
 #include "sets/binding.h"
 
 #include <stdlib.h>
@@ -116,7 +117,7 @@ int set_add(struct set *set, struct event *event) {
     set->component = before;
     const char *cause = error_pending() ? papillon_error_detail() : "it cannot be counted here";
     if (IS_PRESET(event->code)) result = code_for_preset(result);
-    if (!resolved || strcasestr(cause, event->name)) return failure(result, "%s", cause);
+    if (!resolved || ascii_contains(cause, event->name)) return failure(result, "%s", cause);
     return failure(result, "%s: %s", event->name, cause);
 }
 

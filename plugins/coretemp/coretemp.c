@@ -20,7 +20,7 @@ static const struct sensor_type {
 static void add_sensor(const char *path, void *context) {
     const struct sensor_type *type = context;
     const char *chip = path + strlen(HWMON), *file = strrchr(path, '/') + 1;
-    char name[128], description[512], driver[64], label[128];
+    char name[2 * NAME_MAX + 2], description[512], driver[64], label[128];
     papi_files_first_line(driver, sizeof driver, "%.*sname", (int)(file - path), path);
     papi_files_first_line(label, sizeof label, "%.*s_label", (int)(strrchr(file, '_') - path),
                           path);

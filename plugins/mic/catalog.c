@@ -2,6 +2,7 @@
 #include "mic/catalog.h"
 
 #include "mic/call.h"
+#include "private/ascii.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -79,7 +80,12 @@ static int emit_listed(device_t *device, size_t offset, papi_emit_fn *emit, void
     for (mic_event_t next; result == PAPI_OK && mic_get_event(&cursor, &next);) {
         if (wants_masks && !next.is_mask) break;
         name_t name;
-        if (next.is_mask != wants_masks || !qualify(name, device, next.event.name)) continue;
+        if (next.is_mask != wants_masks) continue;
+        if (!qualify(name, device, next.event.name)) {
+            mic_host->log(mic_host, "%.80s... is left out: its name has over %d bytes", name,
+                          MIC_MAX_NAME);
+            continue;
+        }
         next.event.name = name;
         next.event.id = wants_masks ? 0 : cursor.at;
         next.event.formula = NULL; /* describe gives it */
@@ -155,7 +161,7 @@ static int emit_described(const device_t *device, const char *name, struct catal
 }
 
 static bool looks_like_card(const char *name) {
-    if (strncasecmp(name, "mic", strlen("mic")) != 0) return false;
+    if (!ascii_prefix(name, "mic")) return false;
     size_t digits = strspn(name += strlen("mic"), "0123456789");
     return digits > 0 && name[digits] == ':';
 }

@@ -1,6 +1,7 @@
 #include "mic/command.h"
 
 #include "mic/devices.h"
+#include "private/ascii.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static int add_word(struct builder *builder, const char *text, size_t length) {
     if (!word) return mic_fail(PAPI_ENOMEM, "out of memory");
     builder->words[builder->count++] = word;
     for (const char *end = text + length; text < end;) {
-        if (strncasecmp(text, PLACEHOLDER, placeholder) == 0) {
+        if (ascii_prefix(text, PLACEHOLDER)) {
             word = stpcpy(word, builder->device);
             text += placeholder;
         } else {

@@ -2,6 +2,7 @@
 
 #include "mic/command.h"
 #include "mic_protocol/protocol.h"
+#include "private/ascii.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -18,7 +19,7 @@ int64_t time_out;
 
 static device_t *device_named(const char *name, size_t length) {
     for (device_t *at = devices; at < devices + device_count; at++)
-        if (strlen(at->name) == length && strncasecmp(at->name, name, length) == 0) return at;
+        if (ascii_span_is(name, length, at->name)) return at;
     return NULL;
 }
 
@@ -114,7 +115,7 @@ bool card_read(const device_t *device, const char *file, char *text) {
 
 int card_require_online(const device_t *device) {
     char state[CARD_TEXT_SIZE];
-    if (!card_read(device, "state", state) || strcasecmp(state, "online") == 0) return PAPI_OK;
+    if (!card_read(device, "state", state) || ascii_equal(state, "online")) return PAPI_OK;
     return mic_fail(PAPI_ECMP,
                     "%s: the card is offline: its state is `%s`, not `online`; boot it, such as "
                     "with `sudo micctrl --boot --wait %s`",

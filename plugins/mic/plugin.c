@@ -2,6 +2,7 @@
 #include "mic/call.h"
 #include "mic/catalog.h"
 #include "mic/sets.h"
+#include "private/ascii.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,7 +44,7 @@ static void diagnose(const papi_host_t *host, char *text, size_t size) {
     *text = '\0';
     for (const device_t *device = devices; device < devices + device_count; device++) {
         char state[CARD_TEXT_SIZE], family[CARD_TEXT_SIZE] = "unknown";
-        if (!card_read(device, "state", state) || strcasecmp(state, "online") == 0) continue;
+        if (!card_read(device, "state", state) || ascii_equal(state, "online")) continue;
         card_read(device, "family", family);
         snprintf(
             text + strlen(text), size - strlen(text),

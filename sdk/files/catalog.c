@@ -1,6 +1,7 @@
 #include "catalog.h"
 
 #include "lines.h"
+#include "private/ascii.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -66,8 +67,11 @@ struct label_visit {
 
 static bool visit_label(const char *line, __attribute__((unused)) unsigned number, void *context) {
     const struct label_visit *labels = context;
-    char label[256];
-    if (sscanf(line, " %255[^: \t\r]", label) == 1) labels->visit(label, labels->context);
+    char label[LONGEST_LINE + 1];
+    line += strspn(line, " \t\r");
+    size_t length = strcspn(line, ": \t\r");
+    *(char *)mempcpy(label, line, length) = '\0';
+    if (length > 0) labels->visit(label, labels->context);
     return true;
 }
 
@@ -207,20 +211,10 @@ int papi_files_list(__attribute__((unused)) const papi_host_t *host, const papi_
     return status;
 }
 
-/* By ASCII alone: strcasecmp in a Turkish locale tells I from i. */
-static bool same_name(const char *one, const char *other) {
-    for (; *one; one++, other++) {
-        int lower = *one | 0x20;
-        if (*one != *other && !(lower >= 'a' && lower <= 'z' && lower == (*other | 0x20)))
-            return false;
-    }
-    return !*other;
-}
-
 int papi_files_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink) {
     for (size_t i = 0; i < catalog.count; i++) {
         const struct entry *entry = &catalog.entries[i];
-        if (!same_name(entry->file.event.name, name)) continue;
+        if (!ascii_equal(entry->file.event.name, name)) continue;
         return entry->denial ? papi_files__fail_to_read(host, entry->file.path, entry->denial)
                              : emit_entry(entry, emit, sink);
     }

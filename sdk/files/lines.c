@@ -9,9 +9,6 @@
 
 #define BLANKS " \t\r"
 
-/* Small, since it may lie on a signal handler's stack. */
-enum { BUFFER_SIZE = 2048 };
-
 static _Atomic uint64_t calls_made, bytes_read;
 
 void papi_files_traffic(uint64_t *calls, uint64_t *bytes) {
@@ -36,12 +33,12 @@ static void drop_last_word(char *line, size_t length) {
 }
 
 int papi_files__each_line(int descriptor, line_visit_fn *visit, void *context) {
-    char buffer[BUFFER_SIZE + 1];
+    char buffer[LONGEST_LINE + 1];
     size_t held = 0;
     unsigned number = 0;
     bool in_long_line = false; /* whose start has been visited */
     for (off_t offset = 0;;) {
-        ssize_t got = read_at(descriptor, buffer + held, BUFFER_SIZE - held, offset);
+        ssize_t got = read_at(descriptor, buffer + held, LONGEST_LINE - held, offset);
         if (got < 0) return errno;
         if (got == 0 && held == 0) return 0;
         offset += got;
@@ -54,7 +51,7 @@ int papi_files__each_line(int descriptor, line_visit_fn *visit, void *context) {
             if (!in_long_line && !visit(line, number++, context)) return 0;
             in_long_line = false;
         }
-        if (held == BUFFER_SIZE) {
+        if (held == LONGEST_LINE) {
             drop_last_word(line, held);
             if (!in_long_line && !visit(line, number++, context)) return 0;
             in_long_line = true;

@@ -6,6 +6,9 @@
 #include <papi_plugin_files.h>
 #include <stdbool.h>
 
+/* The rest of a longer line is passed over. Small, since it may lie on a signal handler's stack. */
+enum { LONGEST_LINE = 2048 };
+
 /* Gets a line without its end, and returns whether it wants more. */
 typedef bool line_visit_fn(const char *line, unsigned number, void *context);
 

@@ -1,7 +1,10 @@
-/* Letters and their case, whatever the locale of the host program. */
-#ifndef CORE_BASE_ASCII_H
-#define CORE_BASE_ASCII_H
+/* Letters and their case, whatever the locale of the host program: in a Turkish one, strcasecmp
+ * tells I from i. For the core and the plugins of this tree; it is not installed. */
+#ifndef SDK_PRIVATE_ASCII_H
+#define SDK_PRIVATE_ASCII_H
 
+#include <fnmatch.h>
+#include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,9 +23,40 @@ static inline size_t ascii_prefix(const char *text, const char *prefix) {
     return length;
 }
 
+/* Orders two texts as strcasecmp does in the C locale. */
+static inline int ascii_compare(const char *one, const char *other) {
+    while (*one && ascii_lower(*one) == ascii_lower(*other)) one++, other++;
+    return (unsigned char)ascii_lower(*one) - (unsigned char)ascii_lower(*other);
+}
+
 static inline bool ascii_equal(const char *one, const char *other) {
-    size_t length = ascii_prefix(one, other);
-    return !one[length] && !other[length];
+    return ascii_compare(one, other) == 0;
+}
+
+/* Whether the first `length` bytes of `text` are `word`, which is not empty. */
+static inline bool ascii_span_is(const char *text, size_t length, const char *word) {
+    return length > 0 && ascii_prefix(text, word) == length;
+}
+
+static inline bool ascii_contains(const char *text, const char *part) {
+    while (*text && !ascii_prefix(text, part)) text++;
+    return *text || !*part;
+}
+
+/* Puts the calling thread in the C locale until ascii_locale_end, which takes the result. The C
+ * locale is built in, so nothing is allocated and nothing fails. */
+static inline locale_t ascii_locale_begin(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static inline void ascii_locale_end(locale_t before) { freelocale(uselocale(before)); }
+
+/* Whether a shell pattern matches `name` in any letter case. */
+static inline bool ascii_matches(const char *pattern, const char *name) {
+    locale_t before = ascii_locale_begin();
+    bool matches = fnmatch(pattern, name, FNM_CASEFOLD) == 0;
+    ascii_locale_end(before);
+    return matches;
 }
 
 #endif

@@ -39,9 +39,10 @@ static bool is_modifier(const char *name, const char *event) {
 /* Goes by the name alone: describing every mask would take several times as long as the rest of a
  * search. */
 static bool mask_matches(int code, const char *event) {
-    char name[PAPI_MAX_STR_LEN];
-    return PAPI_event_code_to_name(code, name) == PAPI_OK && !is_modifier(name, event) &&
-           is_included(name, "");
+    PAPI_event_info_t info;
+    if (PAPI_event_code_to_name(code, info.symbol) != PAPI_OK) /* too long for that call */
+        tool_check(PAPI_get_event_info(code, &info), "cannot describe a mask");
+    return !is_modifier(info.symbol, event) && is_included(info.symbol, "");
 }
 
 static bool is_tracepoint_subsystem(const PAPI_event_info_t *event) {
