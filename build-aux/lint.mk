@@ -5,7 +5,9 @@ lint_files = $(filter $(addsuffix %,$(PATHS)),$(foreach top,sdk core plugins too
 SCRIPTS = $(shell cd $(srcdir) && grep -rlE '^\#!.*/(env )?(ba)?sh$$|^\# shellcheck shell=' \
                       $(patsubst $(srcdir)/%,%,$(wildcard $(PATHS:%=$(srcdir)/%*))) /dev/null)
 
-lint: lint-format lint-shell $(patsubst %.c,obj/%.tidy,$(call lint_files,*.c))
+# The emulator's PMU compiles only inside QEMU's tree.
+lint: lint-format lint-shell \
+    $(patsubst %.c,obj/%.tidy,$(filter-out tests/x86/emulator/%,$(call lint_files,*.c)))
 
 lint-format:
 	@cd $(srcdir) && clang-format --dry-run -Werror $(call lint_files,*.[ch]) </dev/null

@@ -35,7 +35,12 @@ run() {
 
 # has FILE REGEX, lacks FILE REGEX
 has() { grep -qE -- "$2" "$1" || fail "$1 lacks /$2/: $(head -n 60 "$1")"; }
-lacks() { if grep -E -- "$2" "$1"; then fail "$1 has /$2/"; fi; }
+lacks() {
+    tap_status=0
+    grep -E -- "$2" "$1" || tap_status=$?
+    [ "$tap_status" != 0 ] || fail "$1 has /$2/"
+    [ "$tap_status" = 1 ] || fail "cannot search $1 for /$2/"
+}
 
 # equal ACTUAL EXPECTED, between ACTUAL LOWEST HIGHEST
 equal() { [ "$1" = "$2" ] || fail "got '$1', expected '$2'"; }
@@ -46,5 +51,9 @@ in_private_mounts() {
     if [ "$(id -u)" = 0 ]; then unshare --mount "$@"; else unshare --mount --map-root-user "$@"; fi
 }
 need_private_mounts() { in_private_mounts true 2>/dev/null || skip "no mount namespaces here"; }
+# as_user COMMAND...: runs it without privileges.
+as_user() {
+    if [ "$(id -u)" = 0 ]; then setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; else "$@"; fi
+}
 need_root() { [ "$(id -u)" = 0 ] || skip "needs root"; }
 need_command() { command -v "$1" >/dev/null || skip "$1 is not installed"; }
