@@ -145,8 +145,7 @@ the_agent_refuses_bad_requests() {
 }
 
 the_cpu_clock_through_openssh_is_wall_time_on_every_cpu() {
-    "$BUILD/obj/tests/programs/count_component" -s perf_event perf::CPU-CLOCK ||
-        skip "this user may not count the whole machine"
+    need_counting machine
     start_loopback_ssh
     options 'devices: 127.0.0.1'
     run 0 "$count_sleep" 500 mic:::127.0.0.1:perf::CPU-CLOCK

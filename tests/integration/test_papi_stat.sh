@@ -115,7 +115,7 @@ a_running_process_is_counted_with_its_threads() {
 }
 
 all_cpus_are_counted() {
-    papi_stat -a -e "$FAULTS" true 2>/dev/null || skip "needs perf_event_paranoid at 0"
+    need_counting machine
     mkfifo go finished
     (cat go && regions 20000 && echo >finished) &
     stat_json -a -- sh -c 'echo >go; cat finished'

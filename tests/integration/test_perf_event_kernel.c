@@ -67,6 +67,7 @@ TEST(an_event_added_later_starts_from_zero) {
 }
 
 TEST(context_switches_count_in_the_default_domain) {
+    if (!may_count(KERNEL_MODE)) skip();
     int set = SET_OF("perf::CONTEXT-SWITCHES", "cs:u");
     assert_ok(PAPI_start(set));
     for (int i = 0; i < 20; i++) usleep(500);
@@ -77,6 +78,7 @@ TEST(context_switches_count_in_the_default_domain) {
 
 TEST(the_domain_tells_the_kernels_faults_from_the_users) {
     need_exact_faults();
+    if (!may_count(KERNEL_MODE)) skip();
     int set = SET_OF("faults", "faults:k", "faults:uk"), zeros = open("/dev/zero", O_RDONLY);
     size_t size = 64 * (size_t)getpagesize();
     char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -123,6 +125,7 @@ TEST(an_event_for_one_cpu_counts_only_there) {
 }
 
 TEST(breakpoints_count_accesses_until_the_registers_run_out) {
+    if (!may_count(BREAKPOINTS)) skip();
     static volatile long watched[64];
     char name[64];
     int set = empty_set(), result = PAPI_OK, added = 0;
@@ -130,7 +133,6 @@ TEST(breakpoints_count_accesses_until_the_registers_run_out) {
         sprintf(name, "mem:%p/8:w", (void *)&watched[added]);
         result = PAPI_add_named_event(set, name);
     }
-    if (added == 1) skip();
     assert_fails(result, PAPI_ECNFLCT, "no debug register is left");
     long long counts[COUNT(watched)];
     assert_ok(PAPI_start(set));

@@ -9,7 +9,6 @@ count=$BUILD/obj/tests/programs/perf_count
 user='exclude_kernel exclude_hv exclude_guest'
 
 value_of() { awk -v name="$1" '$1 == name { print $2 }' out; }
-need_perf() { "$count" page-faults >probe || skip "$(cat probe)"; }
 # On arm64 a leader also has enable_on_exec.
 opened() { equal "$(counted_events | sed 's/ enable_on_exec//')" "$1"; }
 
@@ -39,7 +38,7 @@ tracepoints_count_each_call() {
 }
 
 a_tracepoint_without_tracefs_says_how_to_mount_it() {
-    need_perf
+    need_counting
     need_private_mounts
     run 1 in_private_mounts sh -c "mount -t tmpfs none /sys/kernel && $count syscalls:sys_enter_read"
     has out 'mount -t tracefs'

@@ -59,7 +59,8 @@ recursion_goes_deep() {
 threads_count_their_own_work() {
     run 0 regions +main t8 [ x20 [ +work 50 -work ] ] -main
     holds '.threads | length == 9'
-    for faults in $(faults_in work); do faults_are "$faults" 1000; done
+    counts=$(faults_in work)
+    for faults in ${counts:?}; do faults_are "$faults" 1000; done
 }
 
 a_thread_may_still_run_at_exit() {
@@ -136,8 +137,9 @@ each_kind_of_value_is_right() {
 }
 
 reading_the_nodes_files_is_no_io_of_a_region() {
+    [ -r /proc/self/io ] || skip "the kernel keeps no I/O accounts"
     PAPI_EVENTS=io:::rchar,net:::lo:rx:bytes run 0 regions +a -a
-    [ ! -s err ] || skip "$(cat err)"
+    equal "$(cat err)" ""
     equal "$(field a io:::rchar)" 0
 }
 
@@ -171,7 +173,7 @@ a_failing_component_leaves_the_others() {
 
 topdown_and_memory_work_on_the_stand_in() {
     standin=$SOURCE/tests/support/standin-pmu
-    "$standin" true
+    "$standin" true >why || { [ $? = 77 ] && skip "$(cat why)"; }
     PAPI_GROUPS=topdown,memory PAPI_EVENTS=topdown:::TOPDOWN_BE_BOUND_PERC run 0 "$standin" \
         taskset -c "$(sed -n 's/^Cpus_allowed_list:[^0-9]*\([0-9]*\).*/\1/p' /proc/self/status)" \
         regions x3 [ +triad slots:170,0,100,730 -triad +multiply slots:82,5,12,1 -multiply ]

@@ -189,8 +189,8 @@ static void fail_each(atomic_long *countdown) {
         failed += is_bad;
     }
     *countdown = 0;
-    if (status == NO_SECCOMP) skip();
     assert_int_equal(failed, 0);
+    if (status == NO_SECCOMP) skip();
     assert_true(position > 30);
 }
 

@@ -77,7 +77,7 @@ a_disabled_plugin_is_never_opened() {
 
 counting_cpu_events_opens_no_other_plugin() {
     count_around=$BUILD/obj/tests/programs/count_around
-    "$count_around" touch 1 perf::PAGE-FAULTS || skip "perf_event counts nothing here"
+    need_counting
     traced 0 "$count_around" touch 100 perf::PAGE-FAULTS perf_event:::perf::TASK-CLOCK
     equal "$(cat opened)" perf_event
 }

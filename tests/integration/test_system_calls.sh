@@ -5,7 +5,7 @@
 # CALL THREADS EXPECTED: the system calls of 100 such calls, without those that get memory.
 a_hundred_cost() {
     strace -o trace true 2>/dev/null || skip "strace is missing, or may not trace here"
-    "$BUILD/obj/tests/programs/repeat_call" read 1 0 || skip "this user may not count"
+    need_counting
     run 0 strace -o trace -e 'trace=!%memory' "$BUILD/obj/tests/programs/repeat_call" "$1" 100 "$2"
     equal "$(sed -n '/^getppid/,/^getppid/s/(.*//p' trace | grep -v getppid | sort | uniq -c | xargs)" "$3"
 }

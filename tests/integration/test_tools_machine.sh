@@ -3,9 +3,6 @@
 # shellcheck source=../support/tap.sh
 . "$SOURCE/tests/support/tap.sh"
 
-need_counting() {
-    papi_component_avail | grep -q 'PMUs supported: .*perf' || skip "perf_event_open is not allowed here"
-}
 value_of() { awk -v name="$1" '$1 == name && $2 == ":" { print $3 + 0 }' out; }
 
 # A sanitizer's shadow memory takes faults of its own.
@@ -35,9 +32,10 @@ with_tracefs() {
     need_counting
     need_private_mounts
     # shellcheck disable=SC2016
-    in_private_mounts sh -c '[ -d "$0/events" ] || mount -t tracefs none "$0"
-        [ -d "$0/events/syscalls" ] || exit 77; exec "$@"' /sys/kernel/tracing "$@" >out ||
-        if [ $? = 77 ]; then skip "no system call tracepoints here"; else fail "$*: $(cat out)"; fi
+    mounted='[ -d "$0/events" ] || mount -t tracefs none "$0"; exec "$@"'
+    in_private_mounts sh -c "$mounted" /sys/kernel/tracing test -d /sys/kernel/tracing/events/syscalls ||
+        skip "no system call tracepoints here"
+    run 0 in_private_mounts sh -c "$mounted" /sys/kernel/tracing "$@"
 }
 
 counts_system_calls() {

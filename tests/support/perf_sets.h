@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_PERF_SETS_H
 
 #include "support/check.h"
+#include "support/permissions.h"
 #include "support/places.h"
 
 #include <stdlib.h>
@@ -32,19 +33,14 @@ static inline int end_library(void **state) {
 
 static inline int empty_set(void) {
     int set = PAPI_NULL;
-    if (PAPI_get_component_info(0)->disabled) skip();
+    if (!may_count(USER_MODE)) skip();
     assert_ok(PAPI_create_eventset(&set));
     assert_ok(PAPI_assign_eventset_component(set, 0));
     return set;
 }
 
-/* Skips the test if this user may not count one of them. */
 static inline int add_events(int set, const char *const *names) {
-    for (; *names; names++) {
-        int result = PAPI_add_named_event(set, *names);
-        if (result == PAPI_EPERM) skip();
-        assert_ok(result);
-    }
+    for (; *names; names++) assert_ok(PAPI_add_named_event(set, *names));
     return set;
 }
 

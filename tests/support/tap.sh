@@ -10,19 +10,22 @@ tap_count=0
 check() {
     tap_count=$((tap_count + 1))
     mkdir "case$tap_count"
+    tap_skipped=$PWD/case$tap_count.skipped
     (
         cd "case$tap_count" || exit
         set -e
         "$@"
     ) >"case$tap_count.log" 2>&1
-    case $? in
-    0) echo "ok $tap_count - $*" ;;
-    77) echo "ok $tap_count - $* # SKIP $(tail -n 1 "case$tap_count.log")" ;;
+    case $?,$([ ! -e "$tap_skipped" ] || echo skipped) in
+    0,) echo "ok $tap_count - $*" ;;
+    77,skipped) echo "ok $tap_count - $* # SKIP $(cat "$tap_skipped")" ;;
     *) echo "not ok $tap_count - $*" && sed 's/^/# /' "case$tap_count.log" ;;
     esac
 }
 
-skip() { echo "$*" && exit 77; }
+# Only this skips a test, and no command's status does. What leads to it must ask the machine, and
+# never the product.
+skip() { echo "$*" >"$tap_skipped" && exit 77; }
 fail() { echo "$*" && exit 1; }
 
 # run STATUS COMMAND...: expects that exit status, and leaves the output in the files out and err.
@@ -56,4 +59,9 @@ as_user() {
     if [ "$(id -u)" = 0 ]; then setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; else "$@"; fi
 }
 need_root() { [ "$(id -u)" = 0 ] || skip "needs root"; }
+# need_counting [machine]
+need_counting() {
+    tap_answer=$("$BUILD/obj/tests/programs/may_count" "$@")
+    [ "$tap_answer" = yes ] || skip "this user may not count the ${1:-thread}"
+}
 need_command() { command -v "$1" >/dev/null || skip "$1 is not installed"; }

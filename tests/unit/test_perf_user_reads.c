@@ -6,6 +6,7 @@
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
 #include "support/check.h"
+#include "support/permissions.h"
 #include "support/plugin_host.h"
 
 #include <pthread.h>
@@ -63,7 +64,8 @@ static void open_set(size_t count, unsigned flags, uint16_t width) {
 #ifndef __x86_64__
     skip();
 #endif
-    if (perf_probe() != 0) skip();
+    if (!may_count(USER_MODE)) skip();
+    assert_int_equal(perf_probe(), 0);
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = answer_rdpmc, .sa_flags = SA_SIGINFO},
               NULL);
     executed = 0;
