@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum counting { USER_MODE, KERNEL_MODE, WHOLE_MACHINE, BREAKPOINTS };
-bool may_count(enum counting what);
+enum permission { USER_MODE, KERNEL_MODE, WHOLE_MACHINE, BREAKPOINTS };
+bool may_count(enum permission what);
 
 #endif
