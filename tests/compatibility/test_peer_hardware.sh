@@ -5,7 +5,7 @@
 
 # agrees COMMAND REGEX: on the lines that match.
 agrees() {
-    [ -x "${PAPI_PEER:-}/bin/$1" ] || skip "PAPI_PEER is not set to an installation of PAPI 7.2"
+    [ -n "${PAPI_PEER:-}" ] || skip "PAPI_PEER is not set to an installation of PAPI 7.2"
     case $CFLAGS in *-fsanitize*) skip "a sanitized library cannot be preloaded" ;; esac
     [ "$(uname -m)" = x86_64 ] || skip "PAPI has other names for Arm CPUs"
     "$PAPI_PEER/bin/$1" | grep -E "$2" >theirs

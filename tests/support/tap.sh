@@ -60,6 +60,7 @@ as_user() {
 }
 need_root() { [ "$(id -u)" = 0 ] || skip "needs root"; }
 # need_counting [machine]
+# shellcheck disable=SC2120
 need_counting() {
     tap_answer=$("$BUILD/obj/tests/programs/may_count" "$@")
     [ "$tap_answer" = yes ] || skip "this user may not count the ${1:-thread}"
