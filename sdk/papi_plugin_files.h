@@ -9,7 +9,9 @@
  *     }
  *     const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER, PAPI_FILES_OPERATIONS, .init = init};
  *
- * A set opens each of its files once, and reads it afresh and once for all of its events. */
+ * A set opens each of its files once, and reads it afresh and once for all of its events. If the
+ * program closes those descriptors, each read opens the files by name. Start, stop and read are
+ * safe in a signal handler. */
 #ifndef PAPILLON_PAPI_PLUGIN_FILES_H
 #define PAPILLON_PAPI_PLUGIN_FILES_H
 

@@ -148,6 +148,8 @@ static bool enter(call_t *call, device_t *device) {
         return false;
     }
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &call->cancel_state);
+    if (device->transport.is_open && !transport_is_intact(&device->transport))
+        hang_up(device, 0, "the program has closed the descriptor of the connection");
     return true;
 }
 

@@ -59,7 +59,8 @@ int transport_start(transport_t *transport, char *const *command, int64_t tick) 
         close_if_open(complaints[OURS]);
         return error;
     }
-    *transport = (transport_t){false, stream[OURS], complaints[OURS], group, ""};
+    *transport = (transport_t){false, descriptor_keep(stream[OURS]),
+                               descriptor_keep(complaints[OURS]), group, ""};
     __atomic_store_n(&transport->is_open, true, __ATOMIC_RELEASE); /* for a fork at this moment */
     return 0;
 }
@@ -68,8 +69,9 @@ int transport_start(transport_t *transport, char *const *command, int64_t tick) 
 static void take_words(transport_t *transport) {
     enum { ENOUGH_ROUNDS = 2048 };
     char *words = transport->last_words, fresh[sizeof transport->last_words - 1];
+    if (!descriptor_is_intact(&transport->complaints)) return;
     for (int round = 0; round < ENOUGH_ROUNDS; round++) {
-        ssize_t got = recv(transport->complaints, fresh, sizeof fresh, MSG_DONTWAIT);
+        ssize_t got = recv(transport->complaints.number, fresh, sizeof fresh, MSG_DONTWAIT);
         if (got <= 0) return;
         size_t length = strlen(words), room = sizeof fresh - (size_t)got;
         size_t kept = length < room ? length : room;
@@ -87,8 +89,8 @@ void transport_forget_words(transport_t *transport) {
 static ssize_t move(transport_t *transport, const void *from, void *to, size_t size,
                     int64_t deadline) {
     for (int flags = MSG_NOSIGNAL;;) {
-        ssize_t moved = from ? send(transport->stream, from, size, flags)
-                             : recv(transport->stream, to, size, flags);
+        ssize_t moved = from ? send(transport->stream.number, from, size, flags)
+                             : recv(transport->stream.number, to, size, flags);
         if (moved > 0) return moved;
         if (moved == 0 || (errno != EAGAIN && errno != EINTR)) return TRANSPORT_ENDED;
         if (flags & MSG_DONTWAIT) return TRANSPORT_LATE;
@@ -105,15 +107,21 @@ ssize_t transport_receive(transport_t *transport, void *bytes, size_t size, int6
     return move(transport, NULL, bytes, size, deadline);
 }
 
-bool transport_is_quiet(const transport_t *transport) {
-    return poll(&(struct pollfd){transport->stream, POLLIN, 0}, 1, 0) <= 0;
+bool transport_is_intact(const transport_t *transport) {
+    return descriptor_is_intact(&transport->stream);
 }
 
-static bool is_let_go_by(int descriptor, int64_t deadline) {
+bool transport_is_quiet(const transport_t *transport) {
+    return poll(&(struct pollfd){transport->stream.number, POLLIN, 0}, 1, 0) <= 0;
+}
+
+/* One that the program has closed tells nothing, and counts as let go. */
+static bool is_let_go_by(const struct kept_descriptor *kept, int64_t deadline) {
+    if (!descriptor_is_intact(kept)) return true;
     for (;;) {
         int64_t left = deadline - transport_now();
-        if (poll(&(struct pollfd){descriptor, 0, 0}, 1, left > 0 ? (int)(left / 1000000) + 1 : 0) >
-            0)
+        if (poll(&(struct pollfd){kept->number, 0, 0}, 1,
+                 left > 0 ? (int)(left / 1000000) + 1 : 0) > 0)
             return true;
         if (left <= 0) return false;
     }
@@ -133,10 +141,10 @@ static void reap_if_adopted(pid_t group) {
 void transport_stop(transport_t *transport, int64_t grace) {
     if (!transport->is_open) return;
     int64_t deadline = transport_now() + grace;
-    shutdown(transport->stream, SHUT_WR);
+    if (transport_is_intact(transport)) shutdown(transport->stream.number, SHUT_WR);
     take_words(transport);
-    bool has_ended =
-        is_let_go_by(transport->stream, deadline) && is_let_go_by(transport->complaints, deadline);
+    bool has_ended = is_let_go_by(&transport->stream, deadline) &&
+                     is_let_go_by(&transport->complaints, deadline);
     take_words(transport);
     /* The number of a group that has ended may be another's by now. */
     if (transport->group > 0 && !has_ended) kill(-transport->group, SIGKILL);
@@ -150,6 +158,6 @@ void transport_stop(transport_t *transport, int64_t grace) {
 void transport_abandon(transport_t *transport) {
     if (!transport->is_open) return;
     transport->is_open = false;
-    close(transport->stream);
-    close(transport->complaints);
+    descriptor_close(&transport->stream);
+    descriptor_close(&transport->complaints);
 }

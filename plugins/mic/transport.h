@@ -3,14 +3,16 @@
 #ifndef PLUGINS_MIC_TRANSPORT_H
 #define PLUGINS_MIC_TRANSPORT_H
 
+#include "private/descriptor.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
 typedef struct transport {
     bool is_open;
-    int stream;     /* its standard input and output */
-    int complaints; /* its standard error */
+    struct kept_descriptor stream;     /* its standard input and output */
+    struct kept_descriptor complaints; /* its standard error */
     pid_t group;
     char last_words[400]; /* the end of what it has written to standard error */
 } transport_t;
@@ -26,6 +28,9 @@ int transport_start(transport_t *transport, char *const *command, int64_t tick);
 /* Each returns how many bytes it moved, at least 1, or else TRANSPORT_ENDED or TRANSPORT_LATE. */
 ssize_t transport_send(transport_t *transport, const void *bytes, size_t size, int64_t deadline);
 ssize_t transport_receive(transport_t *transport, void *bytes, size_t size, int64_t deadline);
+
+/* Whether the program has left the stream open. Ask before each exchange. */
+bool transport_is_intact(const transport_t *transport);
 
 /* Whether it has neither ended nor sent anything that is still unread. */
 bool transport_is_quiet(const transport_t *transport);

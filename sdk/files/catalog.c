@@ -2,6 +2,7 @@
 
 #include "lines.h"
 #include "private/ascii.h"
+#include "ticker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -192,6 +193,7 @@ int papi_files_finish(const papi_host_t *host, papi_capabilities_t *capabilities
 void papi_files_fini(__attribute__((unused)) const papi_host_t *host) {
     for (size_t i = 0; i < catalog.count; i++) free(catalog.entries[i].strings);
     free(catalog.entries);
+    papi_files__end_ticking();
     catalog = (struct catalog){0};
 }
 

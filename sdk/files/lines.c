@@ -92,20 +92,14 @@ bool papi_files__number_in(const papi_file_event_t *event, const char *line, uns
     return end != word && errno == 0 && strchr(BLANKS, *end);
 }
 
-struct search {
-    const papi_file_event_t *event;
-    uint64_t *value;
-    bool found;
-};
-
-static bool search_line(const char *line, unsigned number, void *context) {
-    struct search *search = context;
+bool papi_files__search_line(const char *line, unsigned number, void *context) {
+    struct number_search *search = context;
     search->found = papi_files__number_in(search->event, line, number, search->value);
     return !search->found;
 }
 
 int papi_files__read_number(const papi_file_event_t *event, int descriptor, uint64_t *value) {
-    struct search search = {event, value, false};
-    int error = papi_files__each_line(descriptor, search_line, &search);
+    struct number_search search = {event, value, false};
+    int error = papi_files__each_line(descriptor, papi_files__search_line, &search);
     return error ? error : search.found ? 0 : ENODATA;
 }

@@ -20,6 +20,14 @@ int papi_files__each_line_at(const char *path, line_visit_fn *visit, void *conte
 bool papi_files__number_in(const papi_file_event_t *event, const char *line, unsigned number,
                            uint64_t *value);
 
+/* A line_visit_fn that looks for one event's number, and its context. */
+bool papi_files__search_line(const char *line, unsigned number, void *context);
+struct number_search {
+    const papi_file_event_t *event;
+    uint64_t *value;
+    bool found;
+};
+
 /* Returns 0 or an errno value, which is ENODATA if the file lacks the number. */
 int papi_files__read_number(const papi_file_event_t *event, int descriptor, uint64_t *value);
 

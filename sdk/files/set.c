@@ -1,5 +1,6 @@
 #include "catalog.h"
 #include "lines.h"
+#include "private/descriptor.h"
 #include "ticker.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@ enum { MAX_EVENTS = 512 };
 struct slot {
     const papi_file_event_t *source;
     size_t holder; /* the position of that first event */
-    int descriptor;
+    struct kept_descriptor descriptor;
     atomic_bool busy;
     /* Of a counter that wraps: the last number read, plus all of its turns. */
     _Atomic uint64_t total;
@@ -30,27 +31,21 @@ struct state {
 
 /* ---- Reading ---- */
 
-/* A second reader, such as a signal handler, gets a descriptor of its own. On a shared one the
- * kernel would make the text anew between the first reader's pieces, and tear a number. */
-static int borrow_descriptor(struct slot *holder) {
-    if (!atomic_exchange(&holder->busy, true)) return holder->descriptor;
-    return open(holder->source->path, O_RDONLY | O_CLOEXEC);
-}
-
-static void return_descriptor(struct slot *holder, int descriptor) {
-    if (descriptor == holder->descriptor)
-        holder->busy = false;
-    else
-        close(descriptor);
+/* Returns 0 or an errno value. A second reader, such as a signal handler, gets a descriptor of its
+ * own: on a shared one the kernel would make the text anew between the first reader's pieces, and
+ * tear a number. So does every reader once the program has closed the set's. */
+static int each_line_of(struct slot *holder, line_visit_fn *visit, void *context) {
+    if (!descriptor_is_intact(&holder->descriptor) || atomic_exchange(&holder->busy, true))
+        return papi_files__each_line_at(holder->source->path, visit, context);
+    int error = papi_files__each_line(holder->descriptor.number, visit, context);
+    holder->busy = false;
+    return error;
 }
 
 static int read_alone(struct state *state, const struct slot *slot, uint64_t *number) {
-    struct slot *holder = &state->slots[slot->holder];
-    int descriptor = borrow_descriptor(holder);
-    if (descriptor < 0) return errno;
-    int error = papi_files__read_number(slot->source, descriptor, number);
-    return_descriptor(holder, descriptor);
-    return error;
+    struct number_search search = {slot->source, number, false};
+    int error = each_line_of(&state->slots[slot->holder], papi_files__search_line, &search);
+    return error ? error : search.found ? 0 : ENODATA;
 }
 
 /* The total is taken before the number, so the number is never the older, however readers race. */
@@ -89,10 +84,7 @@ static bool read_file(struct state *state, size_t holder, papi_sample_t *samples
         if (state->slots[i].holder == holder && !state->slots[i].source->event.wrap)
             pass.positions[pass.wanted++] = (uint16_t)i;
     if (pass.wanted == 0) return true;
-    int descriptor = borrow_descriptor(&state->slots[holder]);
-    if (descriptor < 0) return false;
-    papi_files__each_line(descriptor, take_numbers, &pass);
-    return_descriptor(&state->slots[holder], descriptor);
+    each_line_of(&state->slots[holder], take_numbers, &pass);
     return pass.wanted == 0;
 }
 
@@ -136,18 +128,24 @@ static void carry_turns(void *context) {
 }
 
 int papi_files_start(papi_set_t *set) {
-    struct state *state = set->state;
-    bool wraps = false;
-    for (size_t i = 0; i < state->count; i++) wraps |= state->slots[i].source->event.wrap != 0;
-    int error = wraps && !state->ticker.running ? papi_files__start_ticker(&state->ticker) : 0;
-    if (!error) return PAPI_OK;
-    return set->host->fail(PAPI_ESYS, "cannot start the thread that watches %s's counters wrap: %s",
-                           set->host->name, strerror(error));
+    ((struct state *)set->state)->ticker.running = true;
+    return PAPI_OK;
 }
 
 int papi_files_stop(papi_set_t *set) {
-    papi_files__stop_ticker(&((struct state *)set->state)->ticker);
+    ((struct state *)set->state)->ticker.running = false;
     return PAPI_OK;
+}
+
+/* When the set is opened, since a signal handler may start it. */
+static int watch_for_wraps(papi_set_t *set) {
+    struct state *state = set->state;
+    bool wraps = false;
+    for (size_t i = 0; i < state->count; i++) wraps |= state->slots[i].source->event.wrap != 0;
+    int error = wraps ? papi_files__add_ticker(&state->ticker, papi_files__poll_seconds()) : 0;
+    if (!error) return PAPI_OK;
+    return set->host->fail(PAPI_ESYS, "cannot start the thread that watches %s's counters wrap: %s",
+                           set->host->name, strerror(error));
 }
 
 /* ---- Writing ---- */
@@ -186,9 +184,7 @@ int papi_files_write(papi_set_t *set, const long long *values) {
 /* ---- Opening and closing ---- */
 
 static void close_slots_from(struct state *state, size_t first) {
-    for (; state->count > first; state->count--)
-        if (state->slots[state->count - 1].descriptor >= 0)
-            close(state->slots[state->count - 1].descriptor);
+    while (state->count > first) descriptor_close(&state->slots[--state->count].descriptor);
 }
 
 /* Returns 0 or an errno value. The slot is there either way. */
@@ -197,9 +193,10 @@ static int append_slot(struct state *state, const papi_file_event_t *source) {
     while (holder < position && strcmp(state->slots[holder].source->path, source->path) != 0)
         holder++;
     struct slot *slot = &state->slots[position];
-    *slot = (struct slot){.source = source, .holder = holder, .descriptor = -1};
-    if (holder == position && (slot->descriptor = open(source->path, O_RDONLY | O_CLOEXEC)) < 0)
-        return errno;
+    int descriptor = holder == position ? open(source->path, O_RDONLY | O_CLOEXEC) : -1;
+    *slot = (struct slot){
+        .source = source, .holder = holder, .descriptor = descriptor_keep(descriptor)};
+    if (holder == position && descriptor < 0) return errno;
     uint64_t number;
     return read_alone(state, slot, &number);
 }
@@ -207,6 +204,7 @@ static int append_slot(struct state *state, const papi_file_event_t *source) {
 int papi_files_extend(papi_set_t *set, size_t first) {
     struct state *state = set->state;
     if (set->count > MAX_EVENTS) return set->host->fail(PAPI_ECOUNT, "a set takes 512 events");
+    papi_files__await_tick(&state->ticker);
     struct slot *slots = realloc(state->slots, set->count * sizeof *slots);
     if (!slots) return set->host->fail(PAPI_ENOMEM, "out of memory");
     state->slots = slots;
@@ -217,14 +215,15 @@ int papi_files_extend(papi_set_t *set, size_t first) {
         close_slots_from(state, first);
         return papi_files__fail_to_read(set->host, source->path, error);
     }
-    return PAPI_OK;
+    int status = watch_for_wraps(set);
+    if (status != PAPI_OK) close_slots_from(state, first);
+    return status;
 }
 
 int papi_files_open(papi_set_t *set) {
     struct state *state = set->state = calloc(1, sizeof *state);
     if (!state) return set->host->fail(PAPI_ENOMEM, "out of memory");
-    state->ticker = (struct ticker){
-        .tick = carry_turns, .context = state, .seconds = papi_files__poll_seconds()};
+    state->ticker = (struct ticker){.tick = carry_turns, .context = state};
     int status = papi_files_extend(set, 0);
     if (status != PAPI_OK) papi_files_close(set);
     return status;
@@ -232,7 +231,7 @@ int papi_files_open(papi_set_t *set) {
 
 void papi_files_close(papi_set_t *set) {
     struct state *state = set->state;
-    if (!(set->flags & PAPI_SET_FORKED)) papi_files__stop_ticker(&state->ticker);
+    if (!(set->flags & PAPI_SET_FORKED)) papi_files__remove_ticker(&state->ticker);
     close_slots_from(state, 0);
     free(state->slots);
     free(state);

@@ -1,24 +1,27 @@
-/* A thread that calls a function at intervals, and takes none of the application's signals. */
+/* Calls functions at intervals, on one thread that takes none of the application's signals. */
 #ifndef SDK_FILES_TICKER_H
 #define SDK_FILES_TICKER_H
 
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 struct ticker {
     void (*tick)(void *context);
     void *context;
-    double seconds;
+    /* It ticks only while this is set. A signal handler may change it. */
+    atomic_bool running;
     /* The rest starts as 0. */
-    bool running;
-    pthread_t thread;
-    pthread_mutex_t mutex;
-    pthread_cond_t stopping;
+    bool is_added;
+    struct ticker *next;
 };
 
-/* Returns 0 or an errno value. */
-int papi_files__start_ticker(struct ticker *ticker);
-/* Waits for the thread's end, if there is one. */
-void papi_files__stop_ticker(struct ticker *ticker);
+/* Returns 0 or an errno value. `seconds` is the interval of all tickers. */
+int papi_files__add_ticker(struct ticker *ticker, double seconds);
+/* Both wait for a tick that is under way, and do nothing for a ticker that was not added. */
+void papi_files__remove_ticker(struct ticker *ticker);
+void papi_files__await_tick(const struct ticker *ticker);
+
+/* With no ticker left, has the thread end now and not after its interval. */
+void papi_files__end_ticking(void);
 
 #endif

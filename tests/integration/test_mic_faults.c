@@ -1,6 +1,7 @@
 /* Each fault of a device gives an error that names it, and harms nothing else. SIGPIPE keeps its
  * default action throughout. test_mic_counting has the card that is offline. */
 #include "support/check.h"
+#include "support/child.h"
 #include "support/mic.h"
 #include "support/named_set.h"
 #include "support/places.h"
@@ -8,7 +9,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define WORK "mic:::mic0:dials:::WORK"
 #define GREET "echo PAPI-MIC-AGENT 1; head -c 1 >/dev/null; "
@@ -55,6 +58,31 @@ static void first_use_fails_and_the_next_connects(void **state) {
     assert_reads(other, 4);
     set_login("mic0", "");
     assert_ok(PAPI_query_named_event(WORK));
+}
+
+static void count_after_descriptors_are_replaced(void) {
+    enum { FIRST = 3, LAST = 40 };
+    int set = start_events("mic", "mic0:WORK"), ends[2];
+    for (int number = FIRST; number <= LAST; number++) close(number);
+    for (int number = FIRST; number < LAST; number += 2)
+        child_needs(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 && ends[0] == number &&
+                    write(ends[0], "a", 1) == 1 && write(ends[1], "a", 1) == 1);
+    long long work = 0;
+    child_needs(PAPI_stop(set, &work) == PAPI_ECLOST);
+    child_needs(strstr(papillon_error_detail(), "the program has closed"));
+    child_needs(PAPI_start(set) == PAPI_OK);
+    set_dials("mic0", "4 0 0 0");
+    child_needs(PAPI_stop(set, &work) == PAPI_OK && work == 4);
+    PAPI_shutdown();
+    char bytes[2];
+    for (int number = FIRST; number <= LAST; number++)
+        child_needs(recv(number, bytes, sizeof bytes, MSG_DONTWAIT) == 1 &&
+                    send(number, "", 0, MSG_NOSIGNAL) == 0);
+}
+
+TEST(sockets_opened_in_place_of_the_connection_are_left_alone) {
+    use_two_devices(NULL);
+    assert_true(succeeds_in_child(count_after_descriptors_are_replaced));
 }
 
 TEST(a_missing_command_is_named) {
@@ -143,9 +171,10 @@ TEST(a_process_that_adopts_orphans_is_left_no_zombie) {
 
 int main(void) {
     signal(SIGPIPE, SIG_DFL);
-    enum { OTHERS = 6 };
+    enum { OTHERS = 7 };
     struct CMUnitTest tests[OTHERS + COUNT(faults)] = {
         cmocka_unit_test(a_missing_command_is_named),
+        cmocka_unit_test(sockets_opened_in_place_of_the_connection_are_left_alone),
         cmocka_unit_test(a_login_or_a_reply_that_stalls_times_out),
         cmocka_unit_test(an_agent_dies_in_mid_count),
         cmocka_unit_test(an_agent_dies_while_a_set_is_idle),

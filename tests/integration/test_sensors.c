@@ -1,13 +1,20 @@
 /* The energy, sensor and steal-time plugins, over made-up /sys and /proc files. */
 #include "support/check.h"
+#include "support/child.h"
 #include "support/named_set.h"
 #include "support/places.h"
 #include "support/sandbox.h"
 
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/inotify.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -159,6 +166,78 @@ TEST(a_forked_child_leaves_energy_counting) {
     assert_int_equal(count_open_descriptors(), descriptors);
 }
 
+static void count_wraps_in_the_child(void) {
+    PAPI_shutdown();
+    turns_between_two_reads_are_not_lost(NULL);
+}
+
+TEST(a_forked_child_watches_its_own_counters_wrap) {
+    make_amd();
+    start_events("powercap", "ENERGY_UJ:ZONE0");
+    assert_true(succeeds_in_child(count_wraps_in_the_child));
+}
+
+static int switched_set;
+static long long switched_total;
+
+static void forbid_threads_and_waits(void) {
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),         BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_clone, 3, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_clone3, 2, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_futex, 1, 0),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),          BPF_STMT(BPF_RET, SECCOMP_RET_KILL_PROCESS)};
+    child_needs(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    child_needs(
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT(rules), rules}) == 0);
+}
+
+static void stop_and_start(__attribute__((unused)) int signal_number) {
+    long long energy = 0;
+    child_needs(PAPI_stop(switched_set, &energy) == PAPI_OK);
+    child_needs(PAPI_start(switched_set) == PAPI_OK);
+    switched_total += energy;
+}
+
+static void switch_energy_in_a_handler(void) {
+    switched_set = start_events("rapl", "PACKAGE_ENERGY:PACKAGE0");
+    signal(SIGUSR1, stop_and_start);
+    forbid_threads_and_waits();
+    for (int i = 1; i <= 100; i++) {
+        set_energy("0", 1000 + i);
+        raise(SIGUSR1);
+    }
+    child_needs(switched_total == 100000);
+}
+
+TEST(a_handler_starts_and_stops_energy_with_no_thread_and_no_wait) {
+    make_amd();
+    assert_true(succeeds_in_child(switch_energy_in_a_handler));
+}
+
+static const char *replacement;
+
+static void count_after_descriptors_are_replaced(void) {
+    enum { FIRST = 3, LAST = 40 };
+    int set = start_events("powercap", "ENERGY_UJ:ZONE0", "MAX_ENERGY_RANGE_UJ:ZONE0");
+    for (int number = FIRST; number <= LAST; number++) close(number);
+    for (int number = FIRST; number <= LAST; number++)
+        child_needs(open(replacement, O_RDONLY) == number);
+    set_energy("0", 1500);
+    long long values[2] = {0};
+    child_needs(PAPI_stop(set, values) == PAPI_OK && values[0] == 500 && values[1] == AMD_RANGE);
+    PAPI_shutdown();
+    for (int number = FIRST; number <= LAST; number++) child_needs(lseek(number, 0, SEEK_CUR) == 0);
+}
+
+TEST(files_opened_in_place_of_ours_are_neither_counted_nor_closed) {
+    write_file("data", "777777\n");
+    const char *paths[] = {"data", ZONE "0/energy_uj"};
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        make_amd();
+        replacement = paths[i];
+        assert_true(succeeds_in_child(count_after_descriptors_are_replaced));
+    }
+}
+
 TEST(power_limits_are_written) {
     make_intel();
     int set = start_events("powercap", "POWER_LIMIT_A_UW:ZONE0", "POWER_LIMIT_B_UW:ZONE0",
@@ -256,17 +335,21 @@ static int tidy_up(void **state) {
 
 int main(void) {
     enter_sandbox();
-    const struct CMUnitTest tests[] = {CASE(energy_goes_by_package_and_domain),
-                                       CASE(dies_keep_apart),
-                                       CASE(amd_energy_is_carried_over_every_wrap),
-                                       CASE(register_steps_are_recovered),
-                                       CASE(turns_between_two_reads_are_not_lost),
-                                       CASE(a_forked_child_leaves_energy_counting),
-                                       CASE(power_limits_are_written),
-                                       CASE(unreadable_energy_gives_the_remedy),
-                                       CASE(absent_hardware_is_explained),
-                                       CASE(sensors_are_levels_and_never_stale),
-                                       CASE(card_power_lines_have_the_right_names),
-                                       CASE(steal_time_is_in_microseconds)};
+    const struct CMUnitTest tests[] = {
+        CASE(energy_goes_by_package_and_domain),
+        CASE(dies_keep_apart),
+        CASE(amd_energy_is_carried_over_every_wrap),
+        CASE(register_steps_are_recovered),
+        CASE(turns_between_two_reads_are_not_lost),
+        CASE(a_forked_child_leaves_energy_counting),
+        CASE(a_forked_child_watches_its_own_counters_wrap),
+        CASE(a_handler_starts_and_stops_energy_with_no_thread_and_no_wait),
+        CASE(files_opened_in_place_of_ours_are_neither_counted_nor_closed),
+        CASE(power_limits_are_written),
+        CASE(unreadable_energy_gives_the_remedy),
+        CASE(absent_hardware_is_explained),
+        CASE(sensors_are_levels_and_never_stale),
+        CASE(card_power_lines_have_the_right_names),
+        CASE(steal_time_is_in_microseconds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
