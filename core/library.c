@@ -42,6 +42,7 @@ static void on_thread_end(struct thread *thread) {
 }
 
 static void take_down(void) {
+    lock_acquire(); /* held twice, it is kept while a device's sets are closed */
     levels = PAPI_NOT_INITED;
     sets_destroy_all();
     threads_stop(components_free_thread_slots);
@@ -49,16 +50,19 @@ static void take_down(void) {
     events_forget();
     component_infos_expire();
     components_stop();
+    lock_release();
 }
 
 static int bring_up(void) {
     int result = components_find();
+    if (result == PAPI_OK) result = components_open_eager();
+    if (levels & PAPI_LOW_LEVEL_INITED) return PAPI_OK; /* by another thread, meanwhile */
     if (result == PAPI_OK) result = components_start(INIT_BEFORE_THREADS);
     if (result == PAPI_OK) result = threads_start(on_thread_end);
     if (result == PAPI_OK) result = components_start(INIT_AFTER_THREADS);
     if (result == PAPI_OK) result = defined_events_read_environment();
     if (result != PAPI_OK) {
-        take_down();
+        if (lock_await_suspended() && !(levels & PAPI_LOW_LEVEL_INITED)) take_down();
         return result;
     }
     levels |= PAPI_LOW_LEVEL_INITED;
@@ -79,8 +83,10 @@ int PAPI_library_init(int version) {
 
 void PAPI_shutdown(void) {
     lock_acquire();
-    take_down();
-    current_generation++;
+    if (lock_await_suspended()) {
+        take_down();
+        current_generation++;
+    }
     lock_release();
 }
 
@@ -101,5 +107,5 @@ static void after_fork_in_child(void) {
 }
 
 __attribute__((constructor)) static void watch_for_forks(void) {
-    pthread_atfork(lock_acquire, lock_release, after_fork_in_child);
+    pthread_atfork(lock_acquire_for_fork, lock_release, after_fork_in_child);
 }

@@ -41,6 +41,8 @@ int components_find(void) {
         component->index = index;
         component->entry = manifest_entry(manifest, (size_t)index);
         component->host = host_named(entry_name(component->entry));
+        component->default_domain = PAPI_DOM_USER;
+        component->default_granularity = PAPI_GRN_THR;
     }
     return PAPI_OK;
 }
@@ -101,11 +103,13 @@ static int checked(const struct component *component, int result) {
 }
 
 void component_release_lock(const struct component *component) {
-    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_release();
+    if ((component->capabilities.flags & PAPI_CAN_BLOCK) && lock_depth() == 1)
+        lock_suspend(FOR_DEVICE);
 }
 
 void component_regain_lock(const struct component *component) {
-    if (component->capabilities.flags & PAPI_CAN_BLOCK) lock_acquire();
+    if ((component->capabilities.flags & PAPI_CAN_BLOCK) && lock_depth() == 0)
+        lock_resume(FOR_DEVICE, 1);
 }
 
 void component_call_begin(const struct component *component) {
@@ -118,14 +122,20 @@ int component_call_end(const struct component *component, int result) {
     return checked(component, result);
 }
 
-static int load_and_init(struct component *component) {
+static int open_library(struct component *component) {
     char path[PATH_MAX];
     int result = entry_find_library(component->entry, path, sizeof path);
     if (result != PAPI_OK) return result;
-    result = loader_open(path, &component->plugin);
+    papi_plugin_t plugin;
+    result = loader_open(path, &plugin);
     if (result != PAPI_OK) return entry_blame_library(component->entry, result);
-    if (component->plugin.option_names)
-        result = entry_check_options(component->entry, component->plugin.option_names);
+    if (!component->plugin.init) component->plugin = plugin; /* unless another thread was first */
+    return PAPI_OK;
+}
+
+static int init_plugin(struct component *component) {
+    const char *const *option_names = component->plugin.option_names;
+    int result = option_names ? entry_check_options(component->entry, option_names) : PAPI_OK;
     if (result != PAPI_OK) return result;
 
     papi_capabilities_t capabilities = {.size = sizeof capabilities};
@@ -133,23 +143,23 @@ static int load_and_init(struct component *component) {
     result = checked(component, component->plugin.init(&component->host, &capabilities));
     if (result != PAPI_OK) return result;
     component->capabilities = capabilities;
-    component->default_domain = PAPI_DOM_USER;
     component->default_granularity =
         (const int[]){PAPI_GRN_THR, PAPI_GRN_PROC, PAPI_GRN_SYS}[component_scope(component)];
     component->working = true;
     return PAPI_OK;
 }
 
-int component_settle(struct component *component) {
+static bool is_settled(const struct component *component) {
     /* What the system refused once, such as a descriptor, it may grant now. */
     bool is_hopeless = component->failure && component->failure != PAPI_ESYS;
-    if (component->working || is_hopeless || component_switched_off_by(component)) return PAPI_OK;
+    return component->working || is_hopeless || component_switched_off_by(component);
+}
+
+/* Keeps the reason of a failure to load. */
+static int note_outcome(struct component *component, int result) {
     component->failure = PAPI_OK;
     free(component->reason);
     component->reason = NULL;
-    error_mute();
-    int result = load_and_init(component);
-    error_unmute();
     if (result == PAPI_OK) return result;
     if (result == PAPI_ENOMEM || !(component->reason = strdup(papillon_error_detail())))
         return fail_no_memory();
@@ -157,6 +167,27 @@ int component_settle(struct component *component) {
     component->host.log(&component->host, "disabled: %s", component->reason);
     error_clear();
     return PAPI_OK;
+}
+
+static int open_if_due(struct component *component) {
+    if (component->plugin.init || is_settled(component)) return PAPI_OK;
+    error_mute();
+    int result = open_library(component);
+    error_unmute();
+    return component->plugin.init ? PAPI_OK : note_outcome(component, result);
+}
+
+static int init_if_due(struct component *component) {
+    if (!component->plugin.init || is_settled(component)) return PAPI_OK;
+    error_mute();
+    int result = init_plugin(component);
+    error_unmute();
+    return note_outcome(component, result);
+}
+
+int component_settle(struct component *component) {
+    int result = open_if_due(component);
+    return result == PAPI_OK ? init_if_due(component) : result;
 }
 
 int component_require(struct component *component) {
@@ -191,12 +222,19 @@ int component_find_out_cpu_names(struct component *component) {
     return component->capabilities.cpu_names[0] ? PAPI_OK : survey(component);
 }
 
+int components_open_eager(void) {
+    int result = PAPI_OK;
+    FOR_EACH_COMPONENT (at)
+        if (result == PAPI_OK && !entry_is_lazy(at->entry)) result = open_if_due(at);
+    return result;
+}
+
 int components_start(enum init_class init_class) {
     int result = PAPI_OK;
     FOR_EACH_COMPONENT (at)
         if (result == PAPI_OK && entry_init_class(at->entry) == init_class &&
             !entry_is_lazy(at->entry))
-            result = component_settle(at);
+            result = init_if_due(at);
     return result;
 }
 

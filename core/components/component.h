@@ -25,8 +25,9 @@ struct component {
 
 /* Reads the manifest, once between two shutdowns. Loads no code. */
 int components_find(void);
-/* Loads the eager plugins of a class. One that fails stays listed; only a lack of memory is an
- * error here. */
+/* The first opens the eager plugins, and gives up the lock meanwhile. The second starts those of a
+ * class, and keeps it. One that fails stays listed; only a lack of memory is an error here. */
+int components_open_eager(void);
 int components_start(enum init_class init_class);
 void components_stop(void);
 void components_after_fork(void);
@@ -46,7 +47,8 @@ void component_switch_off(struct component *component);
 /* What keeps it from being loaded, such as "FILE:LINE", or NULL. */
 const char *component_switched_off_by(const struct component *component);
 
-/* Loads its plugin if that is still to do. A lack of memory is the only failure. */
+/* Loads its plugin if that is still to do, which gives up the lock for a while. A lack of memory is
+ * the only failure. */
 int component_settle(struct component *component);
 /* The same, but fails, with the reason, unless the component then works. */
 int component_require(struct component *component);
@@ -58,7 +60,8 @@ int component_find_out_cpu_names(struct component *component);
 /* PAPILLON_SCOPE_*. */
 int component_scope(const struct component *component);
 
-/* Go around a call that may wait for a device: they give up the lock if the plugin can block. */
+/* Go around a call that may wait for a device: they give up the lock if the plugin can block and
+ * the caller holds it once. */
 void component_release_lock(const struct component *component);
 void component_regain_lock(const struct component *component);
 /* The same for a call with a result, which the second turns into a sound code with a detail. */

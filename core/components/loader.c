@@ -1,12 +1,13 @@
 #include "components/loader.h"
 
 #include "base/error.h"
+#include "base/lock.h"
 
 #include <dlfcn.h>
 #include <string.h>
 #include <sys/param.h>
 
-int loader_open(const char *path, papi_plugin_t *plugin) {
+static int open_and_copy(const char *path, papi_plugin_t *plugin) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) return failure(PAPI_ESYS, "cannot load the plugin: %s", dlerror());
     const papi_plugin_t *found = dlsym(library, "papi_plugin");
@@ -25,4 +26,11 @@ int loader_open(const char *path, papi_plugin_t *plugin) {
                        path);
     *plugin = copy;
     return PAPI_OK;
+}
+
+int loader_open(const char *path, papi_plugin_t *plugin) {
+    unsigned held = lock_suspend(FOR_LOADER);
+    int result = open_and_copy(path, plugin);
+    lock_resume(FOR_LOADER, held);
+    return result;
 }

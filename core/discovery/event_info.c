@@ -54,20 +54,20 @@ static void add_notes_of_terms(const struct event *event, PAPI_event_info_t *inf
 
 static const char *description_of(const struct event *event) {
     if (event->listed && *event->listed->description) return event->listed->description;
-    return event->resolution == RESOLVED ? event->spec.description : "";
+    return event->is_resolved ? event->spec.description : "";
 }
 
 static void describe_native(struct event *event, PAPI_event_info_t *info) {
     /* A device would be asked once for each event of a listing. */
     if (!(event->component->capabilities.flags & PAPI_CAN_BLOCK)) event_resolve(event);
-    if (event->resolution == RESOLVED || event->listed)
-        describe_value(event->resolution == RESOLVED ? &event->spec : event->listed, info);
+    if (event->is_resolved || event->listed)
+        describe_value(event->is_resolved ? &event->spec : event->listed, info);
     if (event->parent)
         snprintf(info->long_descr, sizeof info->long_descr, "%.500s, masks:%s",
                  description_of(event->parent), description_of(event));
     else
         COPY(info->long_descr, description_of(event));
-    if (event->resolution == RESOLVED && event->term_count > 0) describe_terms(event, info);
+    if (event->is_resolved && event->term_count > 0) describe_terms(event, info);
 }
 
 static void describe_defined(struct event *event, PAPI_event_info_t *info) {

@@ -183,10 +183,11 @@ static int try_definitions(struct event *event, term_finder *find) {
     char first_cause[DETAIL_SIZE];
     int first_result = PAPI_OK;
     for (const struct definition *at = event->definitions; at; at = at->next) {
-        event->spec = event_of_definition(&at->line);
+        papi_event_t spec = event_of_definition(&at->line);
         error_mute();
-        int result = event_complete(event, find);
+        int result = event_complete(event, &spec, find);
         error_unmute();
+        if (event->chosen) return PAPI_OK; /* by another thread */
         if (result == PAPI_OK) {
             event->chosen = &at->line;
             inherit_from_terms(event);
@@ -206,9 +207,8 @@ static int try_definitions(struct event *event, term_finder *find) {
 }
 
 int defined_resolve(struct event *event, term_finder *find) {
-    if (event->resolution == RESOLVED) return PAPI_OK;
-    if (event->resolution == RESOLVING)
-        return failure(PAPI_EINVAL, "%s is computed from itself", event->name);
-    int result = IS_PRESET(event->code) ? read_tables() : PAPI_OK;
+    if (event->is_resolved) return PAPI_OK;
+    int result = event_check_for_circle(event);
+    if (result == PAPI_OK && IS_PRESET(event->code)) result = read_tables();
     return result == PAPI_OK ? try_definitions(event, find) : result;
 }

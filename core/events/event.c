@@ -105,22 +105,56 @@ static int compile_formula(struct event *event) {
     return PAPI_OK;
 }
 
-int event_complete(struct event *event, term_finder *find) {
+/* The events that this thread is resolving, innermost first. */
+static THREAD_LOCAL const struct resolving {
+    const struct event *event;
+    const struct resolving *outer;
+    size_t nesting;
+} * resolving;
+
+int event_check_for_circle(const struct event *event) {
+    for (const struct resolving *at = resolving; at; at = at->outer)
+        if (at->event == event)
+            return failure(PAPI_EINVAL, "%s is computed from itself", event->name);
+    return PAPI_OK;
+}
+
+static int compute(struct event *draft, const struct event *event, term_finder *find) {
+    struct resolving own = {event, resolving, resolving ? resolving->nesting + 1 : 0};
     /* Bounds the recursion before any depth is known. */
-    static THREAD_LOCAL unsigned char nesting;
-    if (nesting > MAX_EVENT_DEPTH)
+    if (own.nesting > MAX_EVENT_DEPTH)
         return failure(PAPI_EINVAL, "events nest more than %d deep", MAX_EVENT_DEPTH);
-    bool computed = *event->spec.formula;
-    event->term_count = event->depth = 0;
-    event->leaf_count = computed ? 0 : 1;
-    event->resolution = RESOLVING;
-    nesting++;
-    int result = computed ? find_terms(event, find) : PAPI_OK;
-    nesting--;
-    if (computed && result == PAPI_OK) result = compile_formula(event);
-    if (computed && result == PAPI_OK) event->component = event->terms[0]->component;
-    event->resolution = result == PAPI_OK ? RESOLVED : UNRESOLVED;
-    return result;
+    resolving = &own;
+    int result = find_terms(draft, find);
+    resolving = own.outer;
+    if (result != PAPI_OK) return result;
+    draft->component = draft->terms[0]->component;
+    return compile_formula(draft);
+}
+
+/* Finding a term may give up the lock, so the work is on a copy, and the first thread's counts. */
+int event_complete(struct event *event, const papi_event_t *spec, term_finder *find) {
+    struct event draft = {.spec = *spec,
+                          .code = event->code,
+                          .name = event->name,
+                          .component = event->component,
+                          .leaf_count = *spec->formula ? 0 : 1};
+    int result = *spec->formula ? compute(&draft, event, find) : PAPI_OK;
+    if (event->is_resolved) {
+        papillon_formula_free(draft.formula);
+        return PAPI_OK;
+    }
+    if (result != PAPI_OK) return result;
+    event->spec = draft.spec;
+    event->component = draft.component;
+    event->term_count = draft.term_count;
+    memcpy(event->terms, draft.terms, sizeof event->terms);
+    event->formula = draft.formula;
+    event->hertz = draft.hertz;
+    event->leaf_count = draft.leaf_count;
+    event->depth = draft.depth;
+    event->is_resolved = true;
+    return PAPI_OK;
 }
 
 const char *event_symbol(const struct event *event, char *symbol) {

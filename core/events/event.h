@@ -13,15 +13,13 @@ enum {
     MAX_EVENT_LEAVES = 256
 };
 
-enum resolution { UNRESOLVED, RESOLVING, RESOLVED };
-
 struct event {
     /* What to count or compute, once it is resolved. First, so that a cast finds the event. */
     papi_event_t spec;
     int code;
     const char *name;            /* without a component's prefix */
     struct component *component; /* NULL for a preset or a user event that is unresolved */
-    enum resolution resolution;
+    bool is_resolved;
 
     /* A computed event has terms. With no formula, it is another name for its only term. */
     size_t term_count;
@@ -64,8 +62,11 @@ struct listing *native_listing(const struct component *component);
 /* Finds and resolves the event that one term of `event` names. */
 typedef int term_finder(const struct event *event, const char *name, struct event **term);
 
-/* Resolves an event whose spec is filled in: finds its terms and compiles its formula. */
-int event_complete(struct event *event, term_finder *find);
+/* Resolves an event as `spec` describes it: finds its terms and compiles its formula. A failure
+ * changes nothing, and neither does a success after another thread's. */
+int event_complete(struct event *event, const papi_event_t *spec, term_finder *find);
+/* Fails if the calling thread is looking for this event's terms. */
+int event_check_for_circle(const struct event *event);
 
 /* Writes its name as users give it, into PAPI_HUGE_STR_LEN bytes, and returns `symbol`. */
 const char *event_symbol(const struct event *event, char *symbol);

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/lock.h"
-#include "base/thread_local.h"
 #include "events/lasting.h"
 #include "private/ascii.h"
 
@@ -117,45 +116,24 @@ static int find_term(const struct event *event, const char *name, struct event *
                    event->component->host.name);
 }
 
-/* The lock is let go while a plugin that may block describes a term, and another thread would take
- * an event that is RESOLVING then for one that is computed from itself. So the terms come first. */
-static int find_terms_ahead(const struct event *event, const papi_event_t *spec) {
-    static THREAD_LOCAL unsigned char nesting;
-    if (!(event->component->capabilities.flags & PAPI_CAN_BLOCK) || !*spec->formula) return PAPI_OK;
-    if (nesting > MAX_EVENT_DEPTH)
-        return failure(PAPI_EINVAL, "%s is computed from itself, or nests more than %d deep",
-                       event->name, MAX_EVENT_DEPTH);
-    int result = PAPI_OK;
-    struct event *term;
-    nesting++;
-    for (const char *const *name = spec->terms; result == PAPI_OK && name && *name; name++)
-        result = find_term(event, *name, &term);
-    nesting--;
-    return result;
-}
-
 int native_find(struct component *component, const char *name, struct event **found) {
     struct event *event = native_known(component, name);
-    if (!event || event->resolution == UNRESOLVED) {
+    if (!event || !event->is_resolved) {
         const papi_event_t *spec = NULL;
-        int result = component->plugin.describe ? describe(component, name, &spec)
-                                                : find_in_listing(component, name, &spec);
+        int result = event ? event_check_for_circle(event) : PAPI_OK;
+        if (result != PAPI_OK) return result;
+        result = component->plugin.describe ? describe(component, name, &spec)
+                                            : find_in_listing(component, name, &spec);
         if (result != PAPI_OK) return result;
         if (!(event = native_intern(component, name))) return fail_no_memory();
-        if ((result = find_terms_ahead(event, spec)) != PAPI_OK) return result;
-        if (event->resolution == UNRESOLVED) {
-            event->spec = *spec;
-            if ((result = event_complete(event, find_term)) != PAPI_OK) return result;
-        }
+        if ((result = event_complete(event, spec, find_term)) != PAPI_OK) return result;
     }
-    if (event->resolution == RESOLVING)
-        return failure(PAPI_EINVAL, "%s is computed from itself", event->name);
     *found = event;
     return PAPI_OK;
 }
 
 int native_resolve(struct event *event) {
-    if (event->resolution == RESOLVED) return PAPI_OK;
+    if (event->is_resolved) return PAPI_OK;
     int result = native_find(event->component, event->name, &event);
     if (result != PAPI_ENOEVNT || error_pending()) return result;
     return failure(result,

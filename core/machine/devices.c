@@ -6,6 +6,7 @@
 #include "base/lock.h"
 #include "base/thread_local.h"
 #include "library.h"
+#include "machine/hardware_info.h"
 
 /* A handle is the address of one of these. */
 static char types[PAPI_DEV_TYPE_ID__MAX_NUM];
@@ -44,6 +45,7 @@ static int begin_query(const void *handle, const void *value, const papi_plugin_
     int status = find_plugin(plugin);
     if (status != PAPI_OK) return status;
     if (!value) return fail_null("value");
+    machine_load_topology(); /* a plugin that uses hwloc would do its loading under the lock */
     for (*type = 0; *type < PAPI_DEV_TYPE_ID__MAX_NUM; ++*type)
         if (handle == &types[*type]) return PAPI_OK;
     return failure(PAPI_EINVAL, "`handle` did not come from PAPI_enum_dev_type");

@@ -1,5 +1,7 @@
 /* PAPI_get_hardware_info. The work is in a module of its own, so that only a program that asks
  * loads hwloc. */
+#include "machine/hardware_info.h"
+
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/paths.h"
@@ -11,16 +13,34 @@
 #include <pthread.h>
 #include <stdio.h>
 
-static int describe_hardware(PAPI_hw_info_t *info) {
+static _Atomic(__typeof__(topology_describe) *) describe;
+
+static int load_module(void) {
+    if (describe) return PAPI_OK;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/private/topology.so", paths_plugin_folder());
+    lock_acquire();
+    unsigned held = lock_suspend(FOR_LOADER);
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    __typeof__(topology_describe) *describe = module ? dlsym(module, "topology_describe") : NULL;
-    if (!describe)
-        return failure(PAPI_ESYS,
-                       "cannot describe the hardware: %s; check that hwloc 2 is installed and "
-                       "that this installation is complete",
-                       dlerror());
+    if (module) describe = dlsym(module, "topology_describe");
+    int status =
+        describe ? PAPI_OK
+                 : failure(PAPI_ESYS,
+                           "cannot describe the hardware: %s; check that hwloc 2 is installed and "
+                           "that this installation is complete",
+                           dlerror());
+    lock_resume(FOR_LOADER, held);
+    lock_release();
+    return status;
+}
+
+void machine_load_topology(void) {
+    error_mute();
+    load_module();
+    error_unmute();
+}
+
+static int describe_hardware(PAPI_hw_info_t *info) {
     int status = describe(info, NULL, error_record);
     if (status != PAPI_OK) return status;
     info->cpu_max_mhz = info->clock_mhz = (int)(machine_max_hertz() / 1000000);
@@ -35,7 +55,7 @@ static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 /* A fork waits, or the child would inherit hwloc's own lock while it is held. */
 static void before_fork(void) {
-    lock_acquire();
+    lock_acquire_for_fork();
     pthread_mutex_lock(&turn);
 }
 
@@ -55,9 +75,10 @@ const PAPI_hw_info_t *PAPI_get_hardware_info(void) {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     error_mute();
+    int status = load_module();
     pthread_mutex_lock(&turn);
-    int status = described ? PAPI_OK : describe_hardware(&info);
-    described = status == PAPI_OK;
+    if (status == PAPI_OK && !described) status = describe_hardware(&info);
+    if (status == PAPI_OK) described = true;
     pthread_mutex_unlock(&turn);
     error_unmute();
     pthread_setcancelstate(cancel_state, NULL);

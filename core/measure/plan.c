@@ -135,3 +135,13 @@ void plan_add_metric(struct plan *plan, const struct planned_metric *metric,
             added ? papillon_error_detail() : "out of memory");
     free(added);
 }
+
+void plan_free(struct plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) free(plan->events[i]);
+    for (struct planned_metric *metric = plan->metrics, *next; metric; metric = next) {
+        next = metric->next;
+        papillon_metric_free(metric->compiled);
+        free(metric);
+    }
+    free(plan);
+}

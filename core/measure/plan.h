@@ -30,7 +30,7 @@ struct planned_metric {
     papillon_term_t terms[]; /* those of one variable are adjacent */
 };
 
-/* Starts zeroed, and lasts until the process ends. */
+/* Starts zeroed. */
 struct plan {
     size_t count;
     struct planned_event *events[MOST_EVENTS];
@@ -49,5 +49,8 @@ int plan_add_event(struct plan *plan, struct counters *counters, const char *nam
  * after its group. */
 void plan_add_metric(struct plan *plan, const struct planned_metric *metric,
                      const papillon_term_t *terms);
+
+/* For a plan on the heap that no counters use. */
+void plan_free(struct plan *plan);
 
 #endif

@@ -17,8 +17,8 @@
 
 THREAD_LOCAL struct region_thread *own_thread;
 
-/* The lock is for making the plan and for adding a thread. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* The lock is for adopting the plan and for adding a thread. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, planning = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_off;
 static pthread_key_t exit_key;
 static bool has_exit_key;
@@ -39,7 +39,7 @@ static void end_thread(void *thread) { counting_stop(thread, "when its thread en
 
 /* A child keeps the plan, and starts with no regions. */
 static void after_fork_in_child(void) {
-    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    lock = planning = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     problems_begin(PREFIX);
     while (*own_threads) own_threads = &(*own_threads)->next;
     end_of_threads = own_threads;
@@ -107,14 +107,31 @@ static void make_plan(struct plan *plan, struct counters *counters) {
     /* Not both, since software events would make each read a system call. */
     if (!*events && !*groups && !choose_group_if_possible(plan, counters, "ipc"))
         choose_groups(plan, counters, "os");
-    for (size_t i = 0; chosen.is_verbose && i < plan->count; i++)
-        dprintf(STDERR_FILENO, PREFIX ": counting %s\n", plan->events[i]->key);
+}
 
-    if (!folder) folder = run_folder_locate("papi_hl_output");
-    describe_cpu();
-    origin = moment_now();
-    report.command = program_invocation_short_name;
-    report.plan = plan;
+/* Returns the plan of the run, which is `offered` unless another came first. */
+static const struct plan *adopt_plan(const struct plan *offered) {
+    pthread_mutex_lock(&lock);
+    if (offered && !report.plan) {
+        for (size_t i = 0; chosen.is_verbose && i < offered->count; i++)
+            dprintf(STDERR_FILENO, PREFIX ": counting %s\n", offered->events[i]->key);
+        if (!folder) folder = run_folder_locate("papi_hl_output");
+        origin = moment_now();
+        report.command = program_invocation_short_name;
+        report.plan = offered;
+    }
+    const struct plan *plan = report.plan;
+    pthread_mutex_unlock(&lock);
+    return plan;
+}
+
+/* A thread that is making the plan may be waiting for the loader, whose lock a region in a
+ * library's constructor holds. So after a while a thread goes on, and makes a plan itself. */
+static bool await_turn_to_plan(void) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += 2;
+    return pthread_mutex_timedlock(&planning, &until) == 0;
 }
 
 /* Returns NULL when memory is out. */
@@ -122,16 +139,25 @@ static struct counters *open_counters(void) {
     struct counters *counters = malloc(sizeof *counters);
     if (!counters) return NULL;
     struct target target = {TARGET_OWN_THREAD, .is_multiplexed = chosen.is_multiplexed};
-    pthread_mutex_lock(&lock);
-    const struct plan *known = report.plan;
-    struct plan *fresh = known ? NULL : calloc(1, sizeof *fresh);
-    counters_init(counters, known ? known : fresh, target);
+    bool has_turn = await_turn_to_plan();
+    struct plan *fresh = adopt_plan(NULL) ? NULL : calloc(1, sizeof *fresh);
+    counters_init(counters, fresh, target);
     if (fresh) make_plan(fresh, counters);
-    pthread_mutex_unlock(&lock);
-    if (known) counters_add_planned(counters);
-    if (known || fresh) return counters;
-    free(counters);
-    return NULL;
+    const struct plan *plan = adopt_plan(fresh);
+    if (fresh && plan == fresh) describe_cpu();
+    if (has_turn) pthread_mutex_unlock(&planning);
+    if (!plan) {
+        free(counters);
+        return NULL;
+    }
+    if (plan == fresh) return counters;
+    if (fresh) {
+        counters_close(counters);
+        plan_free(fresh);
+    }
+    counters_init(counters, plan, target);
+    counters_add_planned(counters);
+    return counters;
 }
 
 static struct region_thread *add_thread(const struct plan *plan) {

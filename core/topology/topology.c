@@ -82,8 +82,7 @@ static bool read_start_of(const char *path, char *text, size_t size) {
     return read;
 }
 
-/* hwloc's variables choose files and plugins, and it heeds them in any process. */
-static const char *untrusted_variable(void) {
+const char *topology_untrusted_variable(void) {
     for (char **entry = environ; getauxval(AT_SECURE) && entry && *entry; entry++)
         if (strncmp(*entry, "HWLOC_", 6) == 0) return *entry;
     return NULL;
@@ -103,7 +102,7 @@ static int load(hwloc_topology_t topology) {
 
 int topology_describe(PAPI_hw_info_t *info, struct numa_layout *numa,
                       int (*fail)(int code, const char *format, ...)) {
-    const char *variable = untrusted_variable();
+    const char *variable = topology_untrusted_variable();
     if (variable)
         return fail(PAPI_EPERM, "a process with raised privileges cannot use hwloc with %.*s set",
                     (int)strcspn(variable, "="), variable);

@@ -23,4 +23,8 @@ __attribute__((visibility("default"))) int
 topology_describe(PAPI_hw_info_t *info, struct numa_layout *numa,
                   int (*fail)(int code, const char *format, ...));
 
+/* hwloc's variables choose files and plugins, and it heeds them in any process. Returns one that is
+ * set in a process with raised privileges, or NULL. */
+const char *topology_untrusted_variable(void);
+
 #endif
