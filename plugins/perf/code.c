@@ -1,6 +1,7 @@
 #include "perf/code.h"
 
 #include "perf/host.h"
+#include "perf/pmu.h"
 
 #include <linux/perf_event.h>
 #include <stdlib.h>
@@ -9,6 +10,16 @@ const perf_code_t perf_dummy_code = {.source = PERF_SOURCE_SOFTWARE,
                                      .type = PERF_TYPE_SOFTWARE,
                                      .config = {PERF_COUNT_SW_DUMMY},
                                      .cpu = -1};
+
+perf_code_t perf_code_on_kind(const perf_code_t *code, const perf_pmu_t *kind) {
+    perf_code_t own = *code;
+    if (!kind || own.source != PERF_SOURCE_CORE) return own;
+    if (own.type == PERF_TYPE_HARDWARE || own.type == PERF_TYPE_HW_CACHE)
+        own.config[0] |= (uint64_t)kind->type << 32;
+    else
+        own.type = kind->type;
+    return own;
+}
 
 static struct kept {
     struct kept *next;

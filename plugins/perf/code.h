@@ -23,6 +23,7 @@ typedef struct {
     int domain_off; /* bits to take from the set's */
     int cpu;        /* the one CPU to count on, or -1 */
     unsigned char precise;
+    uint64_t period; /* makes a precise event a sampling one where it has no overflow threshold */
     bool exclusive, exclude_guest, exclude_host;
     /* A generic or rNNNN event, which each kind of core of a hybrid CPU can count. */
     bool any_core;
@@ -38,6 +39,10 @@ typedef struct {
 
 /* An event that counts nothing, and takes no counter. */
 extern const perf_code_t perf_dummy_code;
+
+/* Returns the code as one kind of core of a hybrid CPU knows it, or as it is if `kind` is NULL. */
+struct perf_pmu;
+perf_code_t perf_code_on_kind(const perf_code_t *code, const struct perf_pmu *kind);
 
 /* Emits `event` with the code's scale, unit and kind, and an id that leads to a copy of the code.
  * Only for list and describe, which run one at a time. */

@@ -53,7 +53,7 @@ int perf_cpu_names(const char *const **list) {
     /* The CPU's own table goes before an architectural one, such as ix86arch. */
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < pmu_count; i++)
-            if (pmus[i].is_default == (pass == 0)) names[count++] = pmus[i].name;
+            if (pmus[i].is_architectural == (pass == 1)) names[count++] = pmus[i].name;
     names[count++] = "perf";
     names[count++] = "generic";
     names[count] = NULL;

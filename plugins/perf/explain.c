@@ -54,12 +54,21 @@ const char *perf_no_pmu_reason(void) {
 
 /* No PMU has this type, so the kernel checks access and then refuses. A real event would cost
  * milliseconds if it were the machine's first. */
-int perf_probe(void) {
-    struct perf_event_attr attr = {
-        .type = INT32_MAX, .size = PERF_ATTR_SIZE_VER1, .disabled = 1, .exclude_kernel = 1};
+static int probe(bool exclude_kernel) {
+    struct perf_event_attr attr = {.type = INT32_MAX,
+                                   .size = PERF_ATTR_SIZE_VER1,
+                                   .disabled = 1,
+                                   .exclude_kernel = exclude_kernel};
     long fd = syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (fd >= 0) close((int)fd);
     return fd >= 0 || errno == ENOENT || errno == EINVAL ? 0 : errno;
+}
+
+int perf_probe(void) { return probe(true); }
+
+int perf_denied_domains(void) {
+    int error = probe(false);
+    return error == EACCES || error == EPERM ? PAPI_DOM_KERNEL : 0;
 }
 
 const char *perf_no_access_reason(int error) {
@@ -136,6 +145,11 @@ static int explain_refusal(const perf_request_t *request, int error) {
                          name, request->cpu);
     if (source == PERF_SOURCE_CORE && lacks_core_pmu())
         return perf_fail(PAPI_ENOCNTR, "%s: %s", name, perf_no_pmu_reason());
+    if (request->code->precise && source == PERF_SOURCE_CORE && error != ENOENT)
+        return perf_fail(PAPI_ENOSUPP,
+                         "this CPU cannot sample %s so precisely; leave out :precise, which also "
+                         "needs a period from PAPI_overflow or :period=N",
+                         name);
     if (request->period && error != ENOENT)
         return perf_fail(PAPI_ENOSUPP,
                          "%s cannot interrupt on overflow here; PAPI_OVERFLOW_FORCE_SW polls it on "
@@ -182,11 +196,11 @@ int perf_explain_open(const perf_request_t *request, int error) {
     }
 }
 
-int perf_explain_full(const perf_request_t *request) {
+int perf_explain_full(const char *name) {
     return perf_fail(PAPI_ECNFLCT,
                      "no counter is left for %s beside the set's other events; count it in "
                      "another run or use PAPI_set_multiplex%s",
-                     request->name, perf_sysctl("nmi_watchdog", 0) ? "; " FREE_THE_WATCHDOG : "");
+                     name, perf_sysctl("nmi_watchdog", 0) ? "; " FREE_THE_WATCHDOG : "");
 }
 
 int perf_explain_read(long got) {
@@ -195,6 +209,5 @@ int perf_explain_read(long got) {
                          "the set did not get its counters, or lost them to another set, another "
                          "program or the NMI watchdog; count fewer events at once or use "
                          "PAPI_set_multiplex; " FREE_THE_WATCHDOG);
-    return perf_fail(PAPI_ESYS, "cannot read a counter; has its CPU gone offline, or has the "
-                                "program closed descriptors that it did not open?");
+    return perf_fail(PAPI_ESYS, "cannot read a counter; has its CPU gone offline?");
 }

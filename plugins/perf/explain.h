@@ -7,8 +7,8 @@
 /* Records the failure of perf_event_open with errno `error`, and returns its PAPI code. */
 int perf_explain_open(const perf_request_t *request, int error);
 
-/* Records that an event opens alone but not beside its group. Returns PAPI_ECNFLCT. */
-int perf_explain_full(const perf_request_t *request);
+/* Records that an event would count alone but not beside the set's others. Returns PAPI_ECNFLCT. */
+int perf_explain_full(const char *name);
 
 /* Records a read that gave `got` bytes, or -1, and returns its PAPI code. Safe in a handler. */
 int perf_explain_read(long got);
@@ -24,6 +24,9 @@ const char *perf_no_pmu_reason(void);
 
 /* Why perf_event_open fails for any event with `error`, and the remedy: a constant text. */
 const char *perf_no_access_reason(int error);
+
+/* The PAPI_DOM_* bits that this user may not count. */
+int perf_denied_domains(void);
 
 /* Returns 0 if perf_event_open is allowed at all, and else its errno. */
 int perf_probe(void);

@@ -3,7 +3,10 @@
 #define PLUGINS_PERF_GROUPS_H
 
 #include "perf/code.h"
-#include "perf/files.h"
+#include "perf/descriptor.h"
+#include "perf/pmu.h"
+
+#include <unistd.h>
 
 enum {
     PERF_GROUP_ALONE = -1, /* as a request's group, like any negative one: nothing joins it */
@@ -12,8 +15,8 @@ enum {
 
 /* One kernel event to open. */
 typedef struct {
-    const perf_code_t *code;
-    const char *name; /* for messages */
+    const perf_code_t *code; /* lasts as long as the counter */
+    const char *name;        /* for messages */
     /* The sample that its count is added to. Several may share one. */
     int position;
     /* Requests with the same `group` and `cpu` are counted together, and the first one leads. */
@@ -23,19 +26,23 @@ typedef struct {
      * it keeps its counters or fails to be read. */
     int thread, cpu, domain;
     unsigned flags;
+    /* Further threads to count likewise, each in groups of its own. */
+    const int *descendants;
+    size_t descendant_count;
+    bool is_of_descendant;
     /* The counts between two overflows, or 0. */
     uint64_t period;
     /* Ask for reads from user space. */
     bool user_reads;
-    /* It counts only while the thread is on one kind of core of a hybrid CPU. */
-    bool one_kind_of_core;
+    /* On a hybrid CPU, the kind of core that it counts on; otherwise NULL. */
+    const perf_pmu_t *core_kind;
     /* Another request for this position covers the same time, on another kind of core. */
     bool repeats_time;
     /* A multiplexed event that counts on only some CPUs must not be scaled up for the time spent
-     * on others. It names a timekeeper, by index plus 1: a counter in a group of its own that
-     * `keeps_time` on the same CPUs, and whose running time stands for the time enabled. */
+     * on others. This is then the negative `group` of its timekeepers: counters for those CPUs,
+     * whose running times add up to its time enabled. Otherwise it is 0. */
+    int timekeepers;
     bool keeps_time;
-    int timekeeper;
 } perf_request_t;
 
 /* Returns a request for one of the set's events, with its options, in group 0. */
@@ -45,11 +52,14 @@ perf_request_t perf_request(const papi_set_t *set, size_t position, const perf_c
 int perf_request_domain(const perf_request_t *request);
 
 typedef struct {
-    int fd;
-    int position, group, cpu;
+    perf_descriptor_t descriptor;
+    const perf_code_t *code;
+    const perf_pmu_t *core_kind;
+    int position, group, thread, cpu;
     int leader, next; /* indices; `next` is the group's following member, or 0 */
     int size;         /* in a leader, the number of events in its group; otherwise 0 */
-    int timekeeper;
+    int timekeepers;
+    bool keeps_time, takes_turns, is_of_descendant;
     bool timed, read_as_group, repeats_time;
     bool checked_by_time, has_gap; /* it must have run whenever enabled; it has not */
 } perf_counter_t;
@@ -58,15 +68,21 @@ typedef struct {
 typedef struct {
     perf_counter_t *counters;
     size_t count, capacity;
-    bool awaits_exec;
+    bool awaits_exec, uses_cores;
 } perf_groups_t;
 
-/* Opens one event, stopped. A failure is explained and changes nothing. */
+/* Opens one event, stopped. A failure is explained and changes nothing. Nothing is opened where
+ * there is nothing to count: a kind of core without CPUs, or a descendant that has ended. A
+ * multiplexed group that is full is followed by another. */
 int perf_groups_add(perf_groups_t *groups, const perf_request_t *request);
 
 /* Likewise, once for each of `cpus`, counting all work there. */
 int perf_groups_add_on_cpus(perf_groups_t *groups, const perf_request_t *request,
                             const perf_cpus_t *cpus);
+
+/* Fails with PAPI_ECNFLCT if the set would not get its counters, now that it has those from index
+ * `first` on, which end with the event `name`. */
+int perf_groups_check_room(const perf_groups_t *groups, size_t first, const char *name);
 
 /* Closes the counters from index `count` on, to undo a failed extension. With 0 it frees
  * everything. Safe in a forked child. */
@@ -78,6 +94,15 @@ int perf_groups_stop(const perf_groups_t *groups);
 
 /* Zeroes `count` samples and adds each counter to its own, with one system call for a group. */
 int perf_groups_read(const perf_groups_t *groups, papi_sample_t *samples, size_t count);
+
+/* Reads `count` words from a leader into `words`, which has room for one more. A file that has
+ * taken its number gives itself away by filling that, or by its first word. */
+static inline long perf_counter_read(const perf_counter_t *counter, uint64_t *words, size_t count) {
+    return read(perf_descriptor_number(&counter->descriptor), words, (count + 1) * sizeof *words);
+}
+
+/* Records a read that gave `got` bytes, or -1, and returns its PAPI code. */
+int perf_counter_fail_to_read(perf_counter_t *counter, long got);
 
 /* Adds just the group that counter number `leader` leads. */
 int perf_groups_read_one(const perf_groups_t *groups, size_t leader, papi_sample_t *samples);

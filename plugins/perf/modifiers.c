@@ -49,8 +49,9 @@ bool perf_modifier_apply(const char *item, perf_code_t *code) {
         code->exclude_guest = !value;
     else if (is_setting(item, "mh", 1, &value))
         code->exclude_host = !value;
-    else if (!is_setting(item, "period", UINT64_MAX, &value) &&
-             !is_setting(item, "freq", UINT64_MAX, &value) &&
+    else if (is_setting(item, "period", UINT64_MAX, &value))
+        code->period = value;
+    else if (!is_setting(item, "freq", UINT64_MAX, &value) &&
              !is_setting(item, "pinned", 1, &value))
         return apply_letters(item, code);
     return true;

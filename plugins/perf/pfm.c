@@ -13,13 +13,6 @@ static bool is_ready(void) { return pfm_initialize() == PFM_SUCCESS; }
 
 bool perf_pfm_is_forced(void) { return getenv("LIBPFM_FORCE_PMU") != NULL; }
 
-const char *perf_pfm_version(void) {
-    static char text[16];
-    int version = pfm_get_version();
-    snprintf(text, sizeof text, "%d.%d", PFM_MAJ_VERSION(version), PFM_MIN_VERSION(version));
-    return text;
-}
-
 /* Returns the PMU's PERF_PFM_* bit, or 0 if there is no such PMU. */
 static int kind_of(int id, pfm_pmu_info_t *pmu) {
     *pmu = (pfm_pmu_info_t){.size = sizeof *pmu};
@@ -38,6 +31,21 @@ static int next_pmu(int kinds, int *id, pfm_pmu_info_t *pmu) {
         if (kind && pmu->is_present) return kind;
     }
     return 0;
+}
+
+/* The table whose events are listed without a prefix: the CPU's own, or else the architectural one,
+ * which is what libpfm4 marks with is_dfl. */
+static int default_pmu(void) {
+    pfm_pmu_info_t pmu;
+    int fallback = PFM_PMU_NONE;
+    for (int id = PFM_PMU_NONE; next_pmu(PERF_PFM_CORE, &id, &pmu); fallback = id)
+        if (!pmu.is_dfl) return id;
+    return fallback;
+}
+
+static bool is_architectural(pfm_pmu_t id) {
+    pfm_pmu_info_t pmu;
+    return kind_of((int)id, &pmu) == PERF_PFM_CORE && pmu.is_dfl;
 }
 
 size_t perf_pfm_pmus(int kinds, perf_pfm_pmu_t *pmus, size_t size) {
@@ -150,7 +158,8 @@ int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
     code->config[2] = out.attr.config2;
     if (code->type == PERF_TYPE_SOFTWARE) code->source = PERF_SOURCE_SOFTWARE;
     if (code->type == PERF_TYPE_TRACEPOINT) code->source = PERF_SOURCE_KERNEL;
-    code->any_core = kind == PERF_PFM_KERNEL && code->source == PERF_SOURCE_CORE;
+    code->any_core = code->source == PERF_SOURCE_CORE &&
+                     (kind == PERF_PFM_KERNEL || is_architectural(event.pmu));
     return PAPI_OK;
 }
 
@@ -174,14 +183,13 @@ int perf_pfm_list(int kinds, const char *parent, papi_emit_fn *emit, void *sink)
     if (parent) return list_attributes(kinds, parent, emit, sink);
     pfm_pmu_info_t pmu;
     pfm_event_info_t event;
-    int result = PAPI_OK;
-    for (int id = PFM_PMU_NONE, kind; !result && (kind = next_pmu(kinds, &id, &pmu));)
+    int result = PAPI_OK, bare = kinds & PERF_PFM_CORE ? default_pmu() : PFM_PMU_NONE;
+    for (int id = PFM_PMU_NONE; !result && next_pmu(kinds, &id, &pmu);)
         for (int index = pmu.first_event; !result && get_event(index, &event);
              index = pfm_get_event_next(index)) {
             char name[PERF_MAX_NAME];
             snprintf(name, sizeof name, "%s::%s", pmu.name, event.name);
-            bool is_bare = kind == PERF_PFM_CORE && pmu.is_dfl;
-            result = emit(sink, &(papi_event_t){.name = is_bare ? event.name : name,
+            result = emit(sink, &(papi_event_t){.name = id == bare ? event.name : name,
                                                 .description = event.desc});
         }
     return result;

@@ -12,10 +12,10 @@ enum {
 };
 
 typedef struct {
-    const char *name; /* lasts as long as the process */
-    int kind;         /* PERF_PFM_* */
-    int counters;     /* general and fixed */
-    bool is_default;  /* its events are listed without the `pmu::` prefix */
+    const char *name;      /* lasts as long as the process */
+    int kind;              /* PERF_PFM_* */
+    int counters;          /* general and fixed */
+    bool is_architectural; /* the few events that a vendor's CPUs share, such as ix86arch */
 } perf_pfm_pmu_t;
 
 /* Fills in up to `size` of the PMUs that libpfm4 finds present, and returns how many. */
@@ -24,8 +24,8 @@ size_t perf_pfm_pmus(int kinds, perf_pfm_pmu_t *pmus, size_t size);
 /* Whether LIBPFM_FORCE_PMU has chosen the table, whatever this machine's CPU is. */
 bool perf_pfm_is_forced(void);
 
-/* Such as "4.13". */
-const char *perf_pfm_version(void);
+/* For support_version. No call gives the release: pfm_get_version says 4.0 in all of them. */
+#define PERF_PFM_VERSION "libpfm4"
 
 /* Encodes a name with its masks and modifiers. Returns PAPI_ENOEVNT, in silence unless the event
  * belongs to a PMU of those kinds and the rest of the name is at fault. The description is empty

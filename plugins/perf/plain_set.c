@@ -12,6 +12,8 @@ int perf_plain_extend(papi_set_t *set, size_t first, perf_add_event_fn *add) {
     size_t count_before = groups->count;
     int result = PAPI_OK;
     for (size_t i = first; i < set->count && result == PAPI_OK; i++) result = add(set, i, groups);
+    if (result == PAPI_OK)
+        result = perf_groups_check_room(groups, count_before, set->events[set->count - 1]->name);
     if (result == PAPI_OK) return result;
 
     perf_groups_truncate(groups, count_before);

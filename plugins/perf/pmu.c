@@ -93,6 +93,11 @@ int perf_pmu_cpus(const perf_pmu_t *pmu, perf_cpus_t *cpus) {
                      file, PERF_MAX_CPUS);
 }
 
+bool perf_pmu_has_no_cpus(const perf_pmu_t *pmu) {
+    perf_cpus_t cpus;
+    return perf_pmu_cpus(pmu, &cpus) == PAPI_OK && perf_cpus_next(&cpus, -1) < 0;
+}
+
 static int visit_event(const char *name, void *context) {
     static const char *const attributes[] = {".scale", ".unit", ".per-pkg", ".snapshot"};
     const visitor_t *visitor = context;

@@ -7,7 +7,7 @@
 
 #define PERF_PMU_FOLDER "/sys/bus/event_source/devices"
 
-typedef struct {
+typedef struct perf_pmu {
     char name[PERF_NAME_SIZE];
     uint32_t type;
     bool is_core;   /* it is `cpu`, or has a `cpus` file: one kind of core's counters */
@@ -29,6 +29,10 @@ int perf_pmu_read(const perf_pmu_t *pmu, const char *file, char *text, size_t si
 
 /* Its `cpumask`, or else its `cpus`, or else the online CPUs. */
 int perf_pmu_cpus(const perf_pmu_t *pmu, perf_cpus_t *cpus);
+
+/* Whether all the cores of a hybrid CPU's kind are absent or offline. The kernel lists its PMU
+ * even so. */
+bool perf_pmu_has_no_cpus(const perf_pmu_t *pmu);
 
 /* Visits the names under events/, without the .scale files and their like. */
 int perf_pmu_visit_events(const perf_pmu_t *pmu, perf_name_fn *visit, void *context);

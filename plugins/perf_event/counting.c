@@ -23,13 +23,24 @@ int counting_extend(papi_set_t *set, size_t first) {
     size_t counters_before = counting->groups.count;
     int result = PAPI_OK;
     for (size_t i = first; result == PAPI_OK && i < set->count; i++) result = layout_add(set, i);
+    if (result == PAPI_OK)
+        result = perf_groups_check_room(&counting->groups, counters_before,
+                                        set->events[set->count - 1]->name);
     if (result != PAPI_OK) {
         perf_groups_truncate(&counting->groups, counters_before);
+        scheduler_truncate(&counting->scheduler, first);
         return result;
     }
-    for (size_t i = first; set->overflow_periods && i < set->count; i++)
-        counting->overflows |= set->overflow_periods[i] != 0;
-    counting->needs_preparing = counting->overflows || machine.keep_enabled;
+    for (size_t i = first; i < set->count; i++) {
+        const perf_code_t *code = perf_code_of(set->events[i]);
+        if (set->overflow_periods && set->overflow_periods[i])
+            counting->overflows = true;
+        else if (code->precise && !code->period && code->source == PERF_SOURCE_CORE)
+            counting->lacks_period = true;
+    }
+    counting->needs_preparing =
+        counting->overflows || counting->lacks_period || machine.keep_enabled;
+    if (counting->scheduler.count > 0) set->traits = 0; /* those totals never stand still */
     user_pages_unmap(&counting->user);
     reading_prepare(set);
     return PAPI_OK;
@@ -43,7 +54,7 @@ int counting_open(papi_set_t *set) {
     if (result != PAPI_OK) {
         free(counting);
         set->state = NULL;
-    } else if (!keeps_enabled(set)) {
+    } else if (!keeps_enabled(set) && counting->scheduler.count == 0) {
         set->traits = PAPI_TRAIT_STILL_WHEN_STOPPED;
     }
     return result;
@@ -58,6 +69,7 @@ void counting_close(papi_set_t *set) {
         user_pages_unmap(&counting->user);
     }
     perf_groups_truncate(&counting->groups, 0);
+    scheduler_truncate(&counting->scheduler, 0);
     free(counting);
 }
 
@@ -70,6 +82,9 @@ static inline int enable(counting_t *counting) {
 
 __attribute__((noinline)) static int prepare_and_enable(papi_set_t *set) {
     counting_t *counting = set->state;
+    if (counting->lacks_period)
+        return perf_fail(PAPI_EINVAL, "an event with :precise needs a period: call PAPI_overflow "
+                                      "for it, add :period=N to its name, or leave out :precise");
     if (machine.keep_enabled) {
         if (counting->uses_pmu) parking_evict();
         counting->may_park = keeps_enabled(set);

@@ -3,6 +3,7 @@
 #define PLUGINS_PERF_EVENT_COUNTING_H
 
 #include "perf/groups.h"
+#include "perf_event/scheduler.h"
 #include "perf_event/user_pages.h"
 
 #include <stdatomic.h>
@@ -11,9 +12,11 @@ typedef struct counting {
     void *opener; /* the thread pointer of the thread that opened it */
     user_pages_t user;
     perf_groups_t groups;
+    scheduler_counts_t scheduler;
     /* The user has started it; the kernel is counting. A parked set is enabled but not started. */
     atomic_bool started, enabled;
     bool uses_pmu, overflows;
+    bool lacks_period;    /* of a precise event */
     bool needs_preparing; /* a start is more than its ioctls */
     size_t paused;        /* the index plus 1 of the counter whose overflow is being handled */
 

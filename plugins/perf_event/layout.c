@@ -8,7 +8,12 @@
 /* Software events share the main group with CPU events, so that one system call reads them all.
  * But a group counts only where all its members can: on a hybrid CPU each kind has its own. */
 enum { MAIN_GROUP, FIRST_KIND_GROUP, FIRST_DEVICE_GROUP = FIRST_KIND_GROUP + MAX_CORE_KINDS };
-enum { FIRST_TIMEKEEPER = PERF_GROUP_ALONE - 1, NO_KIND = -1 };
+/* Timekeepers' groups count down from these, by the kind of core or the CPU. */
+enum {
+    KIND_TIMEKEEPERS = PERF_GROUP_ALONE - 1,
+    CPU_TIMEKEEPERS = KIND_TIMEKEEPERS - MAX_CORE_KINDS
+};
+enum { NO_KIND = -1 };
 
 static bool is_hybrid(void) { return machine.core_kinds > 1; }
 
@@ -20,36 +25,25 @@ static int group_of(const perf_request_t *request, int kind) {
     return kind == NO_KIND ? MAIN_GROUP : FIRST_KIND_GROUP + kind;
 }
 
-/* Returns the code for one kind of core of a hybrid CPU. */
-static perf_code_t for_kind(perf_code_t code, int kind) {
-    uint32_t type = machine.cores[kind].type;
-    if (code.type == PERF_TYPE_HARDWARE || code.type == PERF_TYPE_HW_CACHE)
-        code.config[0] |= (uint64_t)type << 32;
-    else
-        code.type = type;
-    return code;
-}
-
-/* Finds or opens the counter that keeps the time that the thread spends where `request` counts. */
-static int use_timekeeper(perf_groups_t *groups, perf_request_t *request, int kind) {
-    int tag = FIRST_TIMEKEEPER - (kind + 1);
-    size_t index = 0;
-    while (index < groups->count &&
-           (groups->counters[index].group != tag || groups->counters[index].cpu != request->cpu))
-        index++;
+/* Finds or opens the counters that keep the time that the thread spends where `request` counts.
+ * That takes one for each CPU: a single one for a kind of core would need a hardware counter. */
+static int use_timekeepers(perf_groups_t *groups, perf_request_t *request, int kind) {
+    int tag = request->cpu >= 0 ? CPU_TIMEKEEPERS - request->cpu : KIND_TIMEKEEPERS - kind;
+    perf_request_t keeper = *request;
+    request->timekeepers = tag;
+    for (size_t i = 0; i < groups->count; i++)
+        if (groups->counters[i].group == tag) return PAPI_OK;
+    keeper.code = &perf_dummy_code;
+    keeper.core_kind = NULL;
+    keeper.position = PERF_NO_POSITION;
+    keeper.group = tag;
+    keeper.period = 0;
+    keeper.domain = PAPI_DOM_USER;
+    keeper.keeps_time = true;
+    if (request->cpu >= 0) return perf_groups_add(groups, &keeper);
     int result = PAPI_OK;
-    if (index == groups->count) {
-        perf_code_t cycles = {.source = PERF_SOURCE_CORE, .exclude_guest = true};
-        perf_code_t code = request->cpu >= 0 ? perf_dummy_code : for_kind(cycles, kind);
-        perf_request_t keeper = *request;
-        keeper.code = &code;
-        keeper.position = PERF_NO_POSITION;
-        keeper.group = tag;
-        keeper.period = 0;
-        keeper.keeps_time = true;
+    while (!result && (keeper.cpu = perf_cpus_next(&machine.cpus[kind], keeper.cpu)) >= 0)
         result = perf_groups_add(groups, &keeper);
-    }
-    request->timekeeper = (int)index + 1;
     return result;
 }
 
@@ -65,32 +59,49 @@ static int add_where_it_counts(perf_groups_t *groups, perf_request_t request, in
     }
     bool counts_everywhere = request.cpu < 0 && (kind == NO_KIND || request.code->any_core);
     if ((request.flags & PAPI_SET_MULTIPLEX) && !counts_everywhere) {
-        int result = use_timekeeper(groups, &request, kind);
+        int result = use_timekeepers(groups, &request, kind);
         if (result != PAPI_OK) return result;
     }
     return perf_groups_add(groups, &request);
 }
 
+static bool is_on_kind(int cpu, int kind) {
+    return cpu < 0 || perf_cpus_has(&machine.cpus[kind], cpu);
+}
+
+/* An event of a kind of core that the set does not cover counts 0, so that sums over kinds work. */
 static int add_on_hybrid(perf_groups_t *groups, perf_request_t request) {
     const perf_code_t *code = request.code;
-    int result = PAPI_OK, opened = 0, own_kind = 0;
+    int result = PAPI_OK, own_kind = 0;
+    bool has_cpu = false;
     for (int kind = 0; kind < (int)machine.core_kinds; kind++)
         if (machine.cores[kind].type == code->type) own_kind = kind;
+    size_t count_before = groups->count;
     for (int kind = 0; !result && kind < (int)machine.core_kinds; kind++) {
-        if (!code->any_core && kind != own_kind) continue;
-        if (request.cpu >= 0 && !perf_cpus_has(&machine.cpus[kind], request.cpu)) continue;
-        perf_code_t own_code = for_kind(*code, kind);
-        perf_request_t part = request;
-        part.code = &own_code;
-        part.one_kind_of_core = true;
-        part.repeats_time = opened++ > 0 && !(request.flags & PAPI_SET_SYSTEM);
-        result = add_where_it_counts(groups, part, kind);
+        bool is_wanted = code->any_core || kind == own_kind;
+        if (!is_on_kind(request.cpu, kind)) continue;
+        has_cpu |= is_wanted || code->cpu < 0;
+        if (!is_wanted) continue;
+        request.core_kind = &machine.cores[kind];
+        request.repeats_time = groups->count > count_before && !(request.flags & PAPI_SET_SYSTEM);
+        result = add_where_it_counts(groups, request, kind);
     }
-    if (opened > 0) return result;
+    if (has_cpu) return result;
     return perf_fail(PAPI_EINVAL,
                      "%s cannot be counted on CPU %d, which is absent, offline or another kind of "
                      "core",
                      request.name, request.cpu);
+}
+
+/* The process may have given up its privileges since init. */
+static int add_kernel_event(papi_set_t *set, perf_request_t request) {
+    counting_t *counting = set->state;
+    bool is_own = counts_own_thread(set);
+    if (!is_own || !machine.denies_kernel_mode || !scheduler_can_count(&request)) {
+        int result = add_where_it_counts(&counting->groups, request, NO_KIND);
+        if (result != PAPI_EPERM || !is_own || !scheduler_can_count(&request)) return result;
+    }
+    return scheduler_add(&counting->scheduler, &request);
 }
 
 int layout_add(papi_set_t *set, size_t position) {
@@ -103,6 +114,7 @@ int layout_add(papi_set_t *set, size_t position) {
         if (is_hybrid()) return add_on_hybrid(&counting->groups, request);
     } else if (code->source != PERF_SOURCE_DEVICE) {
         request.flags &= ~(unsigned)PAPI_SET_MULTIPLEX; /* it never waits for a counter */
+        if (code->source == PERF_SOURCE_KERNEL) return add_kernel_event(set, request);
     }
     return add_where_it_counts(&counting->groups, request, NO_KIND);
 }

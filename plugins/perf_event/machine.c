@@ -32,11 +32,19 @@ static const char *user_reads_remedy(const perf_pmu_t *core) {
 #endif
 }
 
+/* The architectural table has the number that the CPU reports; a model's has that of its manual. */
 static int counters_by_libpfm(void) {
     perf_pfm_pmu_t pmus[8];
     for (size_t i = perf_pfm_pmus(PERF_PFM_CORE, pmus, PERF_LENGTH(pmus)); i-- > 0;)
-        if (pmus[i].is_default) return pmus[i].counters;
+        if (pmus[i].is_architectural) return pmus[i].counters;
     return 0;
+}
+
+static bool has_own_table(void) {
+    perf_pfm_pmu_t pmus[8];
+    for (size_t i = perf_pfm_pmus(PERF_PFM_CORE, pmus, PERF_LENGTH(pmus)); i-- > 0;)
+        if (!pmus[i].is_architectural) return true;
+    return false;
 }
 
 /* The largest group of one generic event that the kernel accepts. */
@@ -87,8 +95,10 @@ int machine_probe(papi_capabilities_t *capabilities) {
                           PAPI_CAN_MULTIPLEX | PAPI_CAN_OVERFLOW | PAPI_CAN_LIST_MASKS |
                           (machine.user_reads ? PAPI_CAN_READ_FAST : 0);
     capabilities->domains = PAPI_DOM_USER | PAPI_DOM_KERNEL | PAPI_DOM_SUPERVISOR;
+    capabilities->denied_domains = perf_denied_domains();
+    machine.denies_kernel_mode = capabilities->denied_domains & PAPI_DOM_KERNEL;
     capabilities->version = "1.0";
-    capabilities->support_version = perf_pfm_version();
+    capabilities->support_version = PERF_PFM_VERSION;
     static const char *const not_yet_known[] = {NULL}, *const kernel_only[] = {"perf", NULL};
     capabilities->cpu_names = not_yet_known;
     if (machine.core_kinds == 0) {
@@ -132,7 +142,7 @@ void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
     if (level > 0 && !perf_is_privileged()) {
         if (level > 1)
             SAY("kernel.perf_event_paranoid is %ld, so only user mode counts. For kernel mode, "
-                "context switches and migrations, run `sudo sysctl "
+                "and the context switches of other threads, run `sudo sysctl "
                 "kernel.perf_event_paranoid=1`.\n",
                 level);
         else
@@ -145,8 +155,9 @@ void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
     const char *remedy = user_reads_remedy(&cores[0]);
     if (remedy && kinds == 1)
         SAY("Reads from user space are off, so each read is a system call; %s.\n", remedy);
-    if (!counters_by_libpfm())
-        SAY("libpfm4 %s has no table for this CPU, so the vendor's event names need a newer one. "
+    if (!has_own_table())
+        SAY("The installed libpfm4 has no table for this CPU, so the vendor's event names need a "
+            "newer one. "
             "Presets, generic events, rNNNN and %s/event=N,umask=N/ still work.\n",
-            perf_pfm_version(), cores[0].name);
+            cores[0].name);
 }

@@ -19,15 +19,20 @@ int overflow_arm(papi_set_t *set) {
     const perf_groups_t *groups = &((counting_t *)set->state)->groups;
     struct f_owner_ex owner = {F_OWNER_TID, (pid_t)syscall(SYS_gettid)};
     for (size_t i = 0; i < groups->count; i++) {
-        int fd = groups->counters[i].fd;
+        perf_descriptor_t *descriptor = &groups->counters[i].descriptor;
+        int fd = perf_descriptor_number(descriptor);
         uint64_t period = period_of(set, &groups->counters[i]);
         if (period == 0) continue;
+        /* Drops what the last run left of its period, so that every run is sampled alike. It goes
+         * first because only a counter accepts it. */
+        if (ioctl(fd, PERF_EVENT_IOC_PERIOD, &period) != 0)
+            return perf_descriptor_is_lost(descriptor, 0)
+                       ? perf_descriptor_fail()
+                       : perf_fail(PAPI_EINVAL,
+                                   "the CPU refuses this overflow threshold; raise it");
         if (fcntl(fd, F_SETSIG, set->overflow_signal) != 0 || fcntl(fd, F_SETOWN_EX, &owner) != 0 ||
             fcntl(fd, F_SETFL, O_ASYNC) != 0)
             return perf_fail(PAPI_ESYS, "the kernel refused to send a counter's signals");
-        /* Drops what the last run left of its period, so that every run is sampled alike. */
-        if (ioctl(fd, PERF_EVENT_IOC_PERIOD, &period) != 0)
-            return perf_fail(PAPI_EINVAL, "the CPU refuses this overflow threshold; raise it");
     }
     return PAPI_OK;
 }
@@ -38,9 +43,10 @@ int overflow_on_signal(papi_set_t *set, const void *info) {
     if (signal->si_code != POLL_IN && signal->si_code != POLL_HUP) return -1;
     for (size_t i = 0; i < counting->groups.count; i++) {
         const perf_counter_t *counter = &counting->groups.counters[i];
-        if (counter->fd != signal->si_fd || period_of(set, counter) == 0) continue;
+        int fd = perf_descriptor_number(&counter->descriptor);
+        if (fd != signal->si_fd || period_of(set, counter) == 0) continue;
         /* Otherwise a handler that outlasts the period would never let the program go on. */
-        ioctl(counter->fd, PERF_EVENT_IOC_DISABLE, 0);
+        ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
         counting->paused = i + 1;
         return counter->position;
     }
@@ -51,6 +57,7 @@ void overflow_rearm(papi_set_t *set, size_t position) {
     (void)position;
     counting_t *counting = set->state;
     if (counting->paused && is_on(&counting->enabled))
-        ioctl(counting->groups.counters[counting->paused - 1].fd, PERF_EVENT_IOC_ENABLE, 0);
+        ioctl(perf_descriptor_number(&counting->groups.counters[counting->paused - 1].descriptor),
+              PERF_EVENT_IOC_ENABLE, 0);
     counting->paused = 0;
 }

@@ -1,9 +1,7 @@
 /* The readers of a set. It begins with system calls, and moves to user pages once they pay. */
-#include "perf/explain.h"
+#include "perf/vendor.h"
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
-
-#include <unistd.h>
 
 /* Mapping and unmapping a page costs about as much as this many reads by system call. */
 enum { READS_FOR_A_PAGE = 8 };
@@ -12,32 +10,39 @@ static long long since(uint64_t total, long long baseline) {
     return (long long)(total - (uint64_t)baseline);
 }
 
+ALWAYS_INLINE bool is_owner(const counting_t *counting) {
+    return __builtin_expect(counting->opener == thread_pointer(), 1);
+}
+
 /* ---- By system call ---- */
+
+static int read_samples(const papi_set_t *set, papi_sample_t *samples) {
+    const counting_t *counting = set->state;
+    int result = perf_groups_read(&counting->groups, samples, set->count);
+    if (result != PAPI_OK || counting->scheduler.count == 0) return result;
+    return scheduler_read(&counting->scheduler, is_owner(counting), samples);
+}
 
 static int read_one_group(papi_set_t *set, long long *values, const long long *baseline) {
     counting_t *counting = set->state;
     size_t count = counting->groups.count;
-    uint64_t words[1 + count];
-    ssize_t got = read(counting->groups.counters[0].fd, words, sizeof words);
-    if (got != (ssize_t)sizeof words) return perf_explain_read(got);
+    uint64_t words[1 + count + 1];
+    long got = perf_counter_read(counting->groups.counters, words, 1 + count);
+    if (got != (long)((1 + count) * sizeof *words) || words[0] != count)
+        return perf_counter_fail_to_read(counting->groups.counters, got);
     for (size_t i = 0; i < count; i++) values[i] = since(words[1 + i], baseline[i]);
     return PAPI_OK;
 }
 
 static int read_every_group(papi_set_t *set, long long *values, const long long *baseline) {
-    counting_t *counting = set->state;
     papi_sample_t samples[set->count];
-    int result = perf_groups_read(&counting->groups, samples, set->count);
+    int result = read_samples(set, samples);
     if (result != PAPI_OK) return result;
     for (size_t i = 0; i < set->count; i++) values[i] = since(samples[i].value, baseline[i]);
     return PAPI_OK;
 }
 
 /* ---- From user pages ---- */
-
-ALWAYS_INLINE bool is_owner(const counting_t *counting) {
-    return __builtin_expect(counting->opener == thread_pointer(), 1);
-}
 
 __attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long *values,
                                                      const long long *baseline) {
@@ -112,19 +117,19 @@ static int read_until_mapped(papi_set_t *set, long long *values, const long long
     return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
 }
 
-/* Intel's slots and topdown metrics (event 0, umask 4 and up) share a register that every read by
- * the kernel clears. */
+/* Every read by the kernel clears the register of the topdown metrics. */
 static bool is_plain_counter(const perf_code_t *code) {
-    bool is_generic = code->type == PERF_TYPE_HARDWARE || code->type == PERF_TYPE_HW_CACHE;
-    bool is_topdown = !is_generic && (code->config[0] & 0xff) == 0 && (code->config[0] & 0xfc00);
-    return code->source == PERF_SOURCE_CORE && code->cpu < 0 && !is_topdown;
+    return code->source == PERF_SOURCE_CORE && code->cpu < 0 && !code->precise &&
+           !perf_is_topdown_metric(code);
 }
 
 void reading_prepare(papi_set_t *set) {
     counting_t *counting = set->state;
     const perf_groups_t *groups = &counting->groups;
-    const perf_counter_t *first = &groups->counters[0];
+    const perf_counter_t *first = groups->counters;
     bool one_each = groups->count == set->count;
+    for (size_t i = 0; one_each && i < set->count; i++)
+        one_each = groups->counters[i].position == (int)i;
     bool one_group =
         one_each && (size_t)first->size == set->count && first->read_as_group && !first->timed;
     /* The page of an event that overflows goes wrong in the same way if the kernel throttles it. */
@@ -142,7 +147,7 @@ int reading_read(papi_set_t *set, papi_sample_t *samples) {
     counting_t *counting = set->state;
     const user_pages_t *user = &counting->user;
     if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting) || !user->is_mapped) {
-        int result = perf_groups_read(&counting->groups, samples, set->count);
+        int result = read_samples(set, samples);
         bool may_map = __atomic_load_n(&counting->may_map, __ATOMIC_RELAXED);
         return result == PAPI_OK && may_map && are_pages_due(set) ? pause_and_map(set) : result;
     }

@@ -10,9 +10,12 @@ enum { MAPPED_SIZE = sizeof(struct perf_event_mmap_page) };
 bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
     int saved_errno = errno;
     for (size_t i = 0; i < groups->count; i++) {
+        perf_descriptor_t *descriptor = &groups->counters[i].descriptor;
+        void *mapped = MAP_FAILED;
         /* Populated, or the first read would add a page fault to some other set's count. */
-        void *mapped = mmap(NULL, MAPPED_SIZE, PROT_READ, MAP_SHARED | MAP_POPULATE,
-                            groups->counters[i].fd, 0);
+        if (!perf_descriptor_is_lost(descriptor, 0))
+            mapped =
+                mmap(NULL, MAPPED_SIZE, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor->fd, 0);
         user_page_t *page = user->pages[i] = mapped == MAP_FAILED ? NULL : mapped;
         if (page && page->cap_user_rdpmc && can_extend(page->pmc_width) &&
             page->pmc_width == user->pages[0]->pmc_width)

@@ -48,7 +48,7 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     families[count] = NULL;
     capabilities->pmu_names = families;
     capabilities->flags = PAPI_CAN_SYSTEM | PAPI_CAN_MULTIPLEX | PAPI_CAN_LIST_MASKS;
-    capabilities->support_version = perf_pfm_version();
+    capabilities->support_version = PERF_PFM_VERSION;
     return PAPI_OK;
 }
 

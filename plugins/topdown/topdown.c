@@ -61,6 +61,7 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     capabilities->flags =
         PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT | PAPI_CAN_MULTIPLEX;
     capabilities->domains = PAPI_DOM_USER | PAPI_DOM_KERNEL | PAPI_DOM_SUPERVISOR;
+    capabilities->denied_domains = perf_denied_domains();
     return PAPI_OK;
 }
 
@@ -96,10 +97,9 @@ static int add_counter(const papi_set_t *set, const papi_event_t *event, int pos
     request.name = event->name;
     request.position = position;
     request.group = (int)(method - methods);
-    request.one_kind_of_core = is_hybrid();
+    request.core_kind = is_hybrid() ? &method->pmu : NULL;
     /* Scaling would mistake the time on another kind of core for time without a counter. */
     if (is_hybrid()) request.flags &= ~(unsigned)PAPI_SET_MULTIPLEX;
-    if (request.flags & PAPI_SET_MULTIPLEX && !method->leader) request.group = PERF_GROUP_ALONE;
     if (!(set->flags & PAPI_SET_SYSTEM)) return perf_groups_add(groups, &request);
 
     perf_cpus_t cpus;

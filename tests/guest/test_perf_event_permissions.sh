@@ -24,7 +24,9 @@ level_2_allows_user_mode() {
     run 0 "$count" -u -d instructions page-faults
     has out '^page-faults 100[0-9]$'
     has out 'only user mode counts'
-    run 1 "$count" -u context-switches
+    run 0 "$count" -u -k instructions context-switches
+    has out '^context-switches [1-9][0-9]$'
+    run 1 "$count" -u -i context-switches
     has out '^error -15: context-switches happens only in kernel mode.*paranoid=1'
     run 1 "$count" -u instructions:k
     has out '^error -15: .*asked to count kernel mode.*paranoid=1'

@@ -221,6 +221,62 @@ TEST(descriptors_close_on_exec_and_a_set_is_small) {
     assert_int_equal(count_open_descriptors(), before - 3);
 }
 
+/* Returns the number that the set's first counter has. */
+static int start_at_known_number(int *set, bool inherits) {
+    *set = empty_set();
+    if (inherits)
+        assert_ok(
+            PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {*set, PAPI_INHERIT_ALL}}));
+    int number = dup(0);
+    close(number);
+    assert_ok(PAPI_start(ADD(*set, "faults")));
+    return number;
+}
+
+TEST(a_file_with_a_counters_number_is_neither_counted_nor_closed) {
+    static const uint64_t like_a_group[] = {1, 100, 0, 0, 0};
+    static const char text[] = "some twenty-four bytes.\n";
+    const struct {
+        const void *bytes;
+        size_t size;
+    } files[] = {{like_a_group, sizeof like_a_group}, {text, 24}, {text, 16}, {text, 8}, {text, 0}};
+    for (size_t i = 0; i < 2 * COUNT(files); i++) {
+        int set, number = start_at_known_number(&set, i % 2);
+        close(number);
+        assert_int_equal(memfd_create("data", 0), number);
+        assert_int_equal(pwrite(number, files[i / 2].bytes, files[i / 2].size, 0),
+                         files[i / 2].size);
+        assert_fails(PAPI_read(set, values), PAPI_ECLOST, "closed the descriptor");
+        assert_returns(PAPI_stop(set, values), PAPI_ECLOST);
+        warm_up(set);
+        assert_ok(PAPI_cleanup_eventset(set));
+        assert_int_equal(lseek(number, 0, SEEK_CUR), 0);
+        assert_int_equal(close(number), 0);
+    }
+}
+
+TEST(an_idle_set_leaves_the_new_owner_of_its_number_alone) {
+    int set, number = start_at_known_number(&set, false);
+    assert_ok(PAPI_stop(set, values));
+    assert_int_equal(dup2(0, number), number);
+    assert_ok(PAPI_cleanup_eventset(set));
+    assert_int_equal(close(number), 0);
+}
+
+TEST(a_newer_set_with_the_same_number_is_not_the_older_one) {
+    need_exact_faults();
+    int older, newer, number = start_at_known_number(&older, false);
+    close(number);
+    assert_int_equal(start_at_known_number(&newer, false), number);
+    assert_returns(PAPI_read(older, values), PAPI_ECLOST);
+    assert_returns(PAPI_stop(older, values), PAPI_ECLOST);
+    assert_ok(PAPI_cleanup_eventset(older));
+    assert_ok(PAPI_reset(newer));
+    touch_pages(100);
+    assert_ok(PAPI_stop(newer, values));
+    assert_in_range(values[0], 100, 110 + STRAY_FAULTS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PLAIN(clocks_and_faults_mix_in_any_order),
@@ -236,6 +292,10 @@ int main(void) {
         PLAIN(every_start_overflows_alike_and_neighbours_lose_nothing),
         KEPT(every_start_overflows_alike_and_neighbours_lose_nothing),
         PLAIN(descriptors_close_on_exec_and_a_set_is_small),
+        PLAIN(a_file_with_a_counters_number_is_neither_counted_nor_closed),
+        PLAIN(an_idle_set_leaves_the_new_owner_of_its_number_alone),
+        KEPT(an_idle_set_leaves_the_new_owner_of_its_number_alone),
+        PLAIN(a_newer_set_with_the_same_number_is_not_the_older_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

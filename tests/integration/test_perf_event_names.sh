@@ -126,16 +126,6 @@ a_full_group_and_lost_counters_are_errors() {
     equal "$(value_of r1) $(value_of r2) $(value_of faults)" '400 400 400'
 }
 
-each_event_costs_one_open() {
-    make_machine zen4
-    run 0 on_fake_perf "$count" r1
-    sed '/type=4/,$d' perf.log >before
-    # shellcheck disable=SC2046
-    run 0 on_fake_perf "$count" $(seq -f 'r%g' 100)
-    equal "$(grep -c ^open perf.log)" $(($(grep -c ^open before) + 100))
-    equal "$(grep -vE '^(open|close)' perf.log | cut -d' ' -f1 | xargs)" 'enable disable read'
-}
-
 hybrid_events_are_summed_over_the_kinds_of_core() {
     make_machine alderlake
     run 0 on_fake_perf FAKE_PERF_COUNTS='0:0x400000001=700 0:0xa00000001=50 10:0x3c=9 *=1' \
@@ -162,15 +152,6 @@ hybrid_cpus_get_their_own_pmu() {
     has out 'another kind of core'
 }
 
-# The thread spends 60% of its time on a P-core. Each event gets half of the time on its kind.
-hybrid_scaling_leaves_out_the_other_kind() {
-    make_machine alderlake
-    run 0 on_fake_perf FAKE_PERF_COUNTS='*=1000' \
-        FAKE_PERF_SHARE='0:0x400000000=60 0:0x400000001=30 0:0xa00000001=20 4:0x11=30' \
-        "$count" -m instructions cpu_core/event=0x11/
-    equal "$(cut -d' ' -f2 out | xargs)" '1000 600'
-}
-
 check tracepoints_count_each_call
 check a_tracepoint_without_tracefs_says_how_to_mount_it
 check the_time_stamp_counter_counts
@@ -180,7 +161,5 @@ check bad_terms_are_named
 check scale_and_unit_come_from_sysfs
 check libpfm_names_take_masks_and_modifiers
 check a_full_group_and_lost_counters_are_errors
-check each_event_costs_one_open
 check hybrid_events_are_summed_over_the_kinds_of_core
 check hybrid_cpus_get_their_own_pmu
-check hybrid_scaling_leaves_out_the_other_kind

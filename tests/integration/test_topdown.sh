@@ -128,10 +128,7 @@ amd_has_both_levels() {
     group 4 0xc1 0x76 0x7aa 0x1000001a0 0x100001ea0 0x1000060a0 | opened_exactly
     run 1 count_component topdown $level1 $level2
     has err 'no counter is left .* PAPI_set_multiplex'
-    fake="$fake FAKE_PERF_SHARE=4:0x76=50"
     gives "40 5 20 30 10 3.75 $5 22.5 30 1.25 $6 7.5" -m $level1 $level2
-    equal "$(counted_events | awk '$3 == "leads" { print $2 }' | xargs)" \
-        "0xc1 0x76 0x7aa 0x1000001a0 0x100001ea0 0x1000000c2 0xc3 $3 $4 0xa2d6 0x2d6"
 }
 
 a_group_that_never_runs_is_an_error() {

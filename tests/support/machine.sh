@@ -44,8 +44,8 @@ on_fake_perf() {
         ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0" "$@"
 }
 
-# counted_events: prints the events that were open when perf.log first shows one enabled, so without
-# probes. Each line has the type, the config, the leader's config or "leads", and the other fields.
+# counted_events: prints the events that were open when perf.log last shows one enabled, so without
+# trials. Each line has the type, the config, the leader's config or "leads", and the other fields.
 counted_events() {
     awk '$1 == "open" {
             config[$2] = substr($4, 8)
@@ -56,8 +56,8 @@ counted_events() {
             last = $2
         }
         $1 == "close" { delete line[$2] }
-        $1 == "enable" { exit }
-        END { for (i = 1; i <= last; i++) if (i in line) print line[i] }' perf.log
+        $1 == "enable" { all = ""; for (i = 1; i <= last; i++) if (i in line) all = all line[i] "\n" }
+        END { printf "%s", all }' perf.log
 }
 
 # opened_exactly: the output of counted_events is standard input.

@@ -3,6 +3,8 @@ PERF_EVENT_OBJECTS := $(call objects,$(call find,plugins/perf_event,*.c))
 
 obj/tests/unit/test_perf_names: $(PERF_LIB)
 obj/tests/unit/test_perf_names: LDLIBS += -lpfm
+obj/tests/unit/test_perf_opening: $(PERF_EVENT_OBJECTS) $(PERF_LIB)
+obj/tests/unit/test_perf_opening: LDLIBS += -lpfm
 obj/tests/unit/test_perf_user_reads: $(PERF_EVENT_OBJECTS) $(PERF_LIB)
 obj/tests/unit/test_perf_user_reads: LDLIBS += -lpfm -Wl,--wrap=mmap,--wrap=munmap
 

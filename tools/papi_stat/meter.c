@@ -6,6 +6,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -18,7 +19,7 @@ static void drop_metrics_of_cpu_time(struct plan *plan, bool is_silent) {
         bool uses_clock = false;
         for (size_t i = 0; i < metric->term_count; i++) {
             const char *name = plan->events[metric->terms[i].position]->name;
-            uses_clock |= strcasestr(name, "TASK-CLOCK") != NULL;
+            uses_clock |= fnmatch("*[Tt][Aa][Ss][Kk][-_][Cc][Ll][Oo][Cc][Kk]*", name, 0) == 0;
         }
         if (!uses_clock) {
             link = &metric->next;
