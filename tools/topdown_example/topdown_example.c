@@ -49,14 +49,21 @@ static const struct group {
     {{"DRAM read, MiB", "DRAM written, MiB"},
      {"perf_event_uncore:::MEM_READ_BYTES", "perf_event_uncore:::MEM_WRITE_BYTES"}}};
 
+/* Events that take turns need a region that lasts for many of them. */
+static void repeat(void (*region)(void), int takes_turns) {
+    long long until = PAPI_get_virt_usec() + (takes_turns ? 100000 : 0);
+    do region();
+    while (takes_turns && PAPI_get_virt_usec() < until);
+}
+
 /* As a profiler does it: one start, and a read and a reset at the end of each region. */
-static int measure(int set, long long values[REGIONS][MOST_ROWS]) {
+static int measure(int set, int takes_turns, long long values[REGIONS][MOST_ROWS]) {
     int result = PAPI_start(set);
     if (result != PAPI_OK) return result;
-    triad();
+    repeat(triad, takes_turns);
     result = PAPI_read(set, values[TRIAD]);
     if (result == PAPI_OK) result = PAPI_reset(set);
-    multiply();
+    repeat(multiply, takes_turns);
     int stopped = PAPI_stop(set, values[MULTIPLY]);
     return result == PAPI_OK ? stopped : result;
 }
@@ -68,20 +75,39 @@ static double shown(const char *event, long long value) {
     return strstr(event, "_PERC") ? percentage : (double)value / MEBIBYTE;
 }
 
+static int add_rows(int set, const struct group *group, int *rows) {
+    int result = PAPI_OK;
+    for (*rows = 0; *rows < MOST_ROWS && group->events[*rows] && result == PAPI_OK; ++*rows)
+        result = PAPI_add_named_event(set, group->events[*rows]);
+    return result;
+}
+
+/* Where the NMI watchdog leaves too few counters, as on Skylake, the events take turns. */
+static int add_rows_in_turns(int set, const struct group *group, int *rows) {
+    int result = PAPI_cleanup_eventset(set);
+    if (result == PAPI_OK)
+        result = PAPI_assign_eventset_component(set, PAPI_get_component_index("topdown"));
+    if (result == PAPI_OK) result = PAPI_set_multiplex(set);
+    return result == PAPI_OK ? add_rows(set, group, rows) : result;
+}
+
 /* Only level 1 is required; a group that this machine lacks is left out. */
 static int print_group(const struct group *group) {
     int set = PAPI_NULL, rows = 0, result = PAPI_create_eventset(&set);
-    for (; rows < MOST_ROWS && group->events[rows] && result == PAPI_OK; rows++)
-        result = PAPI_add_named_event(set, group->events[rows]);
+    if (result == PAPI_OK) result = add_rows(set, group, &rows);
+    int takes_turns = result == PAPI_ECNFLCT && strstr(group->events[0], "_PERC");
+    if (takes_turns) result = add_rows_in_turns(set, group, &rows);
     int is_lacking = result != PAPI_OK && group != groups;
     long long values[REGIONS][MOST_ROWS];
-    if (result == PAPI_OK) result = measure(set, values);
+    if (result == PAPI_OK) result = measure(set, takes_turns, values);
     if (result != PAPI_OK && !is_lacking) PAPI_perror(group->events[0]);
     if (result == PAPI_OK && group == groups)
         printf("%-26s %10s %10s\n", "% of slots", "triad", "multiply");
     for (int i = 0; i < rows && result == PAPI_OK; i++)
         printf("%-26s %10.1f %10.1f\n", group->labels[i], shown(group->events[i], values[TRIAD][i]),
                shown(group->events[i], values[MULTIPLY][i]));
+    if (result == PAPI_OK && takes_turns)
+        printf("(These are estimates: too few counters were free, so the events took turns.)\n");
     PAPI_cleanup_eventset(set);
     PAPI_destroy_eventset(&set);
     return is_lacking ? PAPI_OK : result;
