@@ -2,6 +2,7 @@
 
 #include "perf/host.h"
 
+#include <errno.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -19,7 +20,8 @@ perf_descriptor_t perf_descriptor_claim(int fd) {
 bool perf_descriptor_is_lost(perf_descriptor_t *descriptor, long bytes_read) {
     uint64_t id;
     int fd = perf_descriptor_number(descriptor);
-    if (fd >= 0 && ioctl(fd, PERF_EVENT_IOC_ID, &id) == 0) return false;
+    /* Other files refuse this request with various errors, but a shortage is no answer. */
+    if (fd >= 0 && (ioctl(fd, PERF_EVENT_IOC_ID, &id) == 0 || errno == ENOMEM)) return false;
     if (bytes_read > 0) lseek(fd, -bytes_read, SEEK_CUR);
     __atomic_store_n(&descriptor->fd, -1, __ATOMIC_RELAXED);
     return true;
