@@ -17,6 +17,7 @@ fits() {
         $1 == "open" { pmu[$2] = $3; config[$2] = substr($4, 8) }
         $1 == "close" { delete pmu[$2] }
         $1 == "enable" {
+            for (event in pmu) if (event + 0 < $2) next # a trial, or a further group
             split("", used)
             for (event in pmu) used[pmu[event]] += config[event] ~ special ? share : 1
             for (type in used) if (used[type] > counters) {
