@@ -12,11 +12,12 @@ static enum vendor vendor(void) {
     static enum vendor known;
     enum vendor found = __atomic_load_n(&known, __ATOMIC_RELAXED);
     if (found != UNASKED) return found;
-    found = OTHER;
 #ifdef __x86_64__
     unsigned a, b, c, d;
     __cpuid(0, a, b, c, d);
     found = b == signature_INTEL_ebx ? INTEL : b == signature_AMD_ebx ? AMD : OTHER;
+#else
+    found = OTHER;
 #endif
     __atomic_store_n(&known, found, __ATOMIC_RELAXED);
     return found;
