@@ -80,7 +80,13 @@ static const char *const no_names[] = {NULL};
 
 int event_file_visit(const char *path, const char *const *cpu_names, papillon_definition_fn *visit,
                      void *context) {
-    struct sections file = {0};
+    return event_file_visit_sound_lines(path, cpu_names, visit, context, NULL);
+}
+
+int event_file_visit_sound_lines(const char *path, const char *const *cpu_names,
+                                 papillon_definition_fn *visit, void *context,
+                                 mistake_fn *on_mistake) {
+    struct sections file = {.on_mistake = on_mistake};
     int status = sections_load(&file, path, cpu_names ? cpu_names : no_names);
     if (status == PAPI_OK) status = sections_visit(&file, ANY_RANK, visit, context);
     sections_free(&file);

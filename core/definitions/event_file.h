@@ -10,7 +10,13 @@
 int event_file_visit(const char *path, const char *const *cpu_names, papillon_definition_fn *visit,
                      void *context);
 
-/* The same over a folder's *.csv files: by rank, then by file name, then by line. A relative
+/* The same, but a line with a mistake is left out. The error detail then has the mistake. */
+typedef void mistake_fn(const char *left_out);
+int event_file_visit_sound_lines(const char *path, const char *const *cpu_names,
+                                 papillon_definition_fn *visit, void *context,
+                                 mistake_fn *on_mistake);
+
+/* Like the first, over a folder's *.csv files: by rank, then by file name, then by line. A relative
  * folder is taken from the data folder. */
 int event_folder_visit(const char *folder, const char *const *cpu_names,
                        papillon_definition_fn *visit, void *context);

@@ -36,8 +36,12 @@ static int read_text(int descriptor, const char *path, char **text) {
     }
 }
 
-static int fail_at(const struct sections *sections, int line, int code) {
-    return failure(code, "%s:%d: %s", sections->path, line, papillon_error_detail());
+/* Returns PAPI_OK if the caller passes over mistakes. */
+static int fail_at(const struct sections *sections, int line, int code, const char *left_out) {
+    code = failure(code, "%s:%d: %s", sections->path, line, papillon_error_detail());
+    if (code != PAPI_EINVAL || !sections->on_mistake) return code;
+    sections->on_mistake(left_out);
+    return PAPI_OK;
 }
 
 struct scan {
@@ -58,19 +62,22 @@ size_t rank_of_cpu_pattern(const char *pattern, const char *const *cpu_names) {
     return NO_MATCH;
 }
 
-static int scan_cpu_line(struct sections *sections, struct scan *scan, struct fields *fields) {
+/* `names` is what followed the keyword within its field: PAPI's manual writes "CPU nhm". */
+static int scan_cpu_line(struct sections *sections, struct scan *scan, char *names,
+                         struct fields *fields) {
     if (!scan->follows_cpu_line && scan->cpu_names) scan->rank = NO_MATCH;
     scan->follows_cpu_line = true;
     bool has_name = false;
-    while (*fields->rest) {
-        char *pattern;
-        int status = fields_next(fields, FIELD_PLAIN, &pattern);
+    for (;;) {
+        if (strchr(names, '#')) return failure(PAPI_EINVAL, "a comment needs a line of its own");
+        for (const char *pattern; (pattern = strsep(&names, " \t\"'"));) {
+            size_t rank = *pattern ? rank_of_cpu_pattern(pattern, scan->cpu_names) : NO_MATCH;
+            if (rank < scan->rank) scan->rank = rank;
+            has_name |= *pattern != '\0';
+        }
+        if (!*fields->rest) break;
+        int status = fields_next(fields, FIELD_PLAIN, &names);
         if (status != PAPI_OK) return status;
-        if (!*pattern) continue;
-        if (strchr(pattern, '#')) return failure(PAPI_EINVAL, "a comment needs a line of its own");
-        has_name = true;
-        size_t rank = rank_of_cpu_pattern(pattern, scan->cpu_names);
-        if (rank < scan->rank) scan->rank = rank;
     }
     sections->names_the_cpu |= scan->rank != NO_MATCH;
     return has_name ? PAPI_OK : failure(PAPI_EINVAL, "the CPU's name is missing");
@@ -108,7 +115,8 @@ static int scan_line(struct sections *sections, struct scan *scan, char *line) {
     struct fields fields = {line, 0};
     int status = fields_next(&fields, FIELD_PLAIN, &keyword);
     if (status != PAPI_OK) return status;
-    if (ascii_equal(keyword, "CPU")) return scan_cpu_line(sections, scan, &fields);
+    if (ascii_span_is(keyword, strcspn(keyword, " "), "CPU"))
+        return scan_cpu_line(sections, scan, keyword + strlen("CPU"), &fields);
     bool is_preset = ascii_equal(keyword, "PRESET");
     if (!is_preset && !ascii_equal(keyword, "EVENT")) {
         if (!opens_other_section(scan, &fields))
@@ -137,9 +145,16 @@ int sections_load(struct sections *sections, const char *path, const char *const
         if (line[length] == '\r' && *next == '\n') next++;
         line[length] = '\0';
         scan.line++;
+        bool is_definition = sections->on_mistake && ascii_contains(line, "DERIVED");
         status = length > LONGEST_LINE ? failure(PAPI_EINVAL, "the line is longer than 64 KiB")
                                        : scan_line(sections, &scan, line);
-        if (status != PAPI_OK) return fail_at(sections, scan.line, status);
+        if (status == PAPI_OK) continue;
+        status = fail_at(sections, scan.line, status,
+                         is_definition ? "that line" : "everything up to the next CPU line");
+        if (status != PAPI_OK) return status;
+        /* After a misspelt CPU line come definitions for an unknown CPU. */
+        if (!is_definition) scan.rank = NO_MATCH;
+        scan.follows_cpu_line = false;
     }
     if (sections->count == 0) { /* most files of a folder: let the next one reuse the memory */
         free(sections->text);
@@ -160,7 +175,7 @@ int sections_visit(struct sections *sections, size_t rank, papillon_definition_f
                                                    .rank = line->rank}};
         status = definition_parse(&line->fields, &definition);
         status = status == PAPI_OK ? visit(&definition.public, context)
-                                   : fail_at(sections, line->number, status);
+                                   : fail_at(sections, line->number, status, "that line");
         papillon_formula_free(definition.formula);
     }
     return status;

@@ -2,6 +2,7 @@
 #ifndef CORE_DEFINITIONS_SECTIONS_H
 #define CORE_DEFINITIONS_SECTIONS_H
 
+#include "definitions/event_file.h"
 #include "definitions/fields.h"
 
 #include <papillon.h>
@@ -21,11 +22,12 @@ struct sections {
     char *path, *text;
     struct chosen_line *lines;
     size_t count, capacity;
-    bool names_the_cpu; /* some CPU line matched */
+    bool names_the_cpu;     /* some CPU line matched */
+    mistake_fn *on_mistake; /* the caller's, or NULL */
 };
 
-/* Fills zeroed `sections`, which must be freed even after a failure. If `cpu_names` is NULL, every
- * section applies, with rank 0. */
+/* Fills `sections`, which begin zeroed but for on_mistake, and must be freed even after a failure.
+ * If `cpu_names` is NULL, every section applies, with rank 0. */
 int sections_load(struct sections *sections, const char *path, const char *const *cpu_names);
 
 /* Parses and visits the lines of one rank, or of ANY_RANK. A line can be visited only once. */

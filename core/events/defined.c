@@ -7,16 +7,19 @@
 #include "events/preset_names.h"
 #include "private/ascii.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static struct defined {
     struct event *presets[PRESET_COUNT];
     struct event **user_events;
     int user_event_count;
     bool tables_read;
-    const char *idle_file;
+    const char *idle_file, *first_mistake;
+    unsigned mistakes;
 } defined;
 
 struct event *preset_event(int index) {
@@ -38,6 +41,7 @@ struct event *user_event_named(const char *name) {
 }
 
 const char *defined_events_idle_file(void) { return defined.idle_file; }
+const char *defined_events_mistake(void) { return defined.first_mistake; }
 void defined_events_forget(void) { defined = (struct defined){0}; }
 
 static const char *const *cpu_names(void) {
@@ -64,11 +68,6 @@ struct batch {
 
 static int collect(const papillon_definition_t *line, void *context) {
     struct batch *batch = context;
-    if (line->is_preset && preset_index_of(line->name) < 0)
-        return failure(PAPI_EINVAL,
-                       "%s:%d: %s is no preset; begin the line with EVENT for a name "
-                       "of your own",
-                       line->file, line->line, line->name);
     if (preset_index_of(line->name) < 0 &&
         defined.user_event_count + ++batch->user_lines > MAX_USER_EVENTS)
         return failure(PAPI_EINVAL, "%s:%d: there can be at most %d user events", line->file,
@@ -114,13 +113,47 @@ static int hand_out(struct definition *first, bool has_table) {
     return PAPI_OK;
 }
 
-int defined_events_read_file(const char *path) {
-    struct batch batch = {.end = &batch.first};
+enum { MOST_NAMES = 2 * PAPI_PMU_MAX };
+
+/* As in PAPI, a user's CPU line may also name any PMU that papi_component_avail shows for the CPU.
+ */
+static int find_names_for_users(const char *names[MOST_NAMES + 1]) {
+    struct component *cpu = component_for_cpu();
     int result = find_out_cpu_names();
-    if (result == PAPI_OK) result = event_file_visit(path, cpu_names(), collect, &batch);
-    if (result == PAPI_OK && !batch.first && lasting_text(&path)) defined.idle_file = path;
-    return result == PAPI_OK ? hand_out(batch.first, false) : result;
+    if (result == PAPI_OK && cpu) result = component_find_out_counters(cpu);
+    const char *const *lists[] = {cpu_names(), cpu ? cpu->capabilities.pmu_names : NULL};
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        for (const char *const *name = lists[i]; name && *name && count < MOST_NAMES; name++)
+            names[count++] = *name;
+    names[count] = NULL;
+    return result;
 }
+
+/* As against a passing shortage, after which a second try would have the events. */
+static bool is_the_files_fault(int result) {
+    if (result != PAPI_ESYS) return result == PAPI_EINVAL;
+    return errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == EISDIR;
+}
+
+static int read_file(const char *path, mistake_fn *on_mistake) {
+    struct batch batch = {.end = &batch.first};
+    const char *names[MOST_NAMES + 1];
+    int result = find_names_for_users(names);
+    if (result != PAPI_OK) return result;
+    unsigned mistakes = defined.mistakes;
+    result = event_file_visit_sound_lines(path, names, collect, &batch, on_mistake);
+    if (on_mistake && is_the_files_fault(result)) {
+        on_mistake("the file");
+        return PAPI_OK;
+    }
+    if (result != PAPI_OK) return result;
+    if (!batch.first && mistakes == defined.mistakes && lasting_text(&path))
+        defined.idle_file = path;
+    return hand_out(batch.first, false);
+}
+
+int defined_events_read_file(const char *path) { return read_file(path, NULL); }
 
 static int read_tables(void) {
     if (defined.tables_read || lacks_counters()) return PAPI_OK;
@@ -133,20 +166,39 @@ static int read_tables(void) {
     return result;
 }
 
-static int read_named_by(const char *variable, bool replaces_tables) {
+static void warn_of_mistake(const char *left_out) {
+    enum { MOST_WARNINGS = 10 };
+    const char *mistake = papillon_error_detail();
+    if (defined.mistakes++ == 0 && lasting_text(&mistake)) defined.first_mistake = mistake;
+    if (defined.mistakes <= MOST_WARNINGS)
+        dprintf(STDERR_FILENO, "PAPI: PAPI_USER_EVENTS_FILE: %s; %s is left out%s\n", mistake,
+                left_out,
+                defined.mistakes == MOST_WARNINGS ? ", and later mistakes are not shown" : "");
+}
+
+/* The variable may be set for every program of a site, and most need none of its events. */
+static int read_users_file(const char *path) { return read_file(path, warn_of_mistake); }
+
+static int read_in_place_of_tables(const char *path) {
+    int result = read_file(path, NULL);
+    defined.tables_read = result == PAPI_OK;
+    return result;
+}
+
+static int read_named_by(const char *variable, int (*reader)(const char *path)) {
     const char *path = secure_getenv(variable);
     if (!path || !*path) return PAPI_OK;
     error_mute();
-    int result = defined_events_read_file(path);
+    int result = reader(path);
     error_unmute();
-    if (result != PAPI_OK) return failure(result, "%s: %s", variable, papillon_error_detail());
-    defined.tables_read |= replaces_tables;
-    return PAPI_OK;
+    return result == PAPI_OK ? result
+                             : failure(result, "%s: %s", variable, papillon_error_detail());
 }
 
 int defined_events_read_environment(void) {
-    int result = read_named_by("PAPI_USER_EVENTS_FILE", false);
-    return result == PAPI_OK ? read_named_by("PAPI_CSV_EVENT_FILE", true) : result;
+    int result = read_named_by("PAPI_USER_EVENTS_FILE", read_users_file);
+    return result == PAPI_OK ? read_named_by("PAPI_CSV_EVENT_FILE", read_in_place_of_tables)
+                             : result;
 }
 
 /* ---- Resolving ---- */

@@ -22,7 +22,8 @@ static int change_default(int option, int wanted, int index) {
     int result = library_enter();
     if (result != PAPI_OK) return result;
     result = component_find(index, &component);
-    if (result == PAPI_OK) result = component_require(component);
+    /* Programs set it for every component, disabled or not. */
+    if (result == PAPI_OK) result = component_settle(component);
     if (result == PAPI_OK)
         result = option == PAPI_DEFDOM
                      ? choose_domain(component, wanted, &component->default_domain)

@@ -186,6 +186,7 @@ int PAPI_set_multiplex(int handle) {
     return set_option_change(PAPI_MULTIPLEX, &(PAPI_option_t){.multiplex = {handle, 0, 0}});
 }
 
+/* Programs take the result for a truth value, as PAPI never gives an error here. */
 int PAPI_get_multiplex(int handle) {
-    return set_option_get(PAPI_MULTIPLEX, &(PAPI_option_t){.multiplex = {handle, 0, 0}});
+    return set_option_get(PAPI_MULTIPLEX, &(PAPI_option_t){.multiplex = {handle, 0, 0}}) > 0;
 }

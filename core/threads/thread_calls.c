@@ -1,5 +1,6 @@
 /* The public calls about threads. */
 #include "base/error.h"
+#include "base/lock.h"
 #include "components/component.h"
 #include "library.h"
 #include "sets/table.h"
@@ -22,10 +23,10 @@ int PAPI_unregister_thread(void) {
 int PAPI_thread_init(unsigned long (*id_function)(void)) {
     int result = library_enter();
     if (result != PAPI_OK) return result;
-    result = id_function ? thread_register() : fail_null("id_function");
+    result = thread_register();
     if (result == PAPI_OK) {
         threads_set_id_function(id_function);
-        library_note_thread_level();
+        if (id_function) library_note_thread_level();
     }
     return library_leave(result);
 }
@@ -40,8 +41,7 @@ unsigned long PAPI_thread_id(void) {
 static int list_threads(unsigned long *ids, void **data, int tag, int *count) {
     if ((ids || data) && *count <= 0)
         return failure(PAPI_EINVAL, "the count must give the room in the arrays");
-    int result = library_enter();
-    if (result != PAPI_OK) return result;
+    lock_acquire();
     int room = ids || data ? *count : INT_MAX, listed = 0;
     for (struct thread *thread = threads_first(); thread && listed < room; thread = thread->next) {
         if (!thread->registered) continue;

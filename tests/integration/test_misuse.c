@@ -54,7 +54,7 @@ static void try_handle(int set) {
     explains(PAPI_detach(set));
     explains(papillon_count_from_exec(set));
     explains(PAPI_set_multiplex(set));
-    explains(PAPI_get_multiplex(set));
+    assert_int_equal(PAPI_get_multiplex(set), 0);
     explains(PAPI_get_opt(PAPI_DOMAIN, &(PAPI_option_t){.domain = {0, set, 0}}));
     explains(PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, 1}}));
 }
@@ -146,7 +146,7 @@ static void try_null_pointers(int set) {
     explains(PAPI_get_opt(PAPI_HWINFO, NULL));
     explains(PAPI_get_opt(PAPI_COMPONENTINFO, NULL));
     explains(PAPI_set_opt(PAPI_DEBUG, NULL));
-    explains(PAPI_thread_init(NULL));
+    assert_int_equal(PAPI_thread_init(NULL) == PAPI_OK, PAPI_is_initialized() != 0);
     explains(PAPI_list_threads(NULL, NULL));
     explains(PAPI_get_thr_specific(PAPI_USR1_TLS, NULL));
     explains(PAPI_get_dmem_info(NULL));

@@ -66,6 +66,8 @@ TEST(fields_may_hold_commas) {
 TEST(files_as_people_save_them_mean_the_same) {
     const char *forms[] = {
         "\xef\xbb\xbf# it's \"x\r\nCPU,skx\r\n\r\nEVENT,X,DERIVED_ADD,a,p/b,c/\r\n",
+        "CPU knl\nCPU  icx skx\nEVENT,X,DERIVED_ADD,a,p/b,c/\nCPU snb\nEVENT,Y,NOT_DERIVED,a\n",
+        "\"cpu skx\",,\nEVENT,X,DERIVED_ADD,a,p/b,c/\n",
         "CPU,skx\rEVENT,X,DERIVED_ADD,a,p/b,c/\r",
         "  cpu , SKX \n\t event ,\tX , derived_add , a\xc2\xa0, p/b,c/ \n",
         "sep=;\nCPU;skx;;;\n;;;;\nEVENT;X;DERIVED_ADD;a;p/b,c/;;\n",

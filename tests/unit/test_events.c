@@ -118,7 +118,7 @@ TEST(user_events_nest_and_their_mistakes_name_the_line) {
     assert_ok(PAPI_enum_event(&code, PAPI_ENUM_FIRST));
     assert_int_equal(code, code_of("twice"));
 
-    write_file("more.csv", "EVENT,FINE,NOT_DERIVED,C0\nPRESET,MINE,NOT_DERIVED,C0\n");
+    write_file("more.csv", "EVENT,FINE,NOT_DERIVED,C0\nEVENT,MINE,ADD,C0\n");
     PAPI_option_t file = {.events_file = "more.csv"};
     assert_fails(PAPI_set_opt(PAPI_USER_EVENTS_FILE, &file), PAPI_EINVAL, "more.csv:2");
     assert_returns(PAPI_query_named_event("FINE"), PAPI_ENOEVNT);
@@ -127,13 +127,34 @@ TEST(user_events_nest_and_their_mistakes_name_the_line) {
     assert_fails(PAPI_query_named_event("FINE"), PAPI_ENOEVNT, "No CPU line of more.csv matches");
 }
 
-TEST(a_missing_file_fails_init) {
+TEST(missing_presets_fail_init_and_missing_user_events_do_not) {
     use_fake_components("name: fake");
-    setenv("PAPI_USER_EVENTS_FILE", "absent.csv", 1);
+    setenv("PAPI_CSV_EVENT_FILE", "absent.csv", 1);
     int result = PAPI_library_init(PAPI_VER_CURRENT);
-    unsetenv("PAPI_USER_EVENTS_FILE");
+    unsetenv("PAPI_CSV_EVENT_FILE");
     assert_true(result < 0);
-    assert_contains(papillon_error_detail(), "PAPI_USER_EVENTS_FILE");
+    assert_contains(papillon_error_detail(), "PAPI_CSV_EVENT_FILE");
+    setenv("PAPI_USER_EVENTS_FILE", "absent.csv", 1);
+    result = PAPI_library_init(PAPI_VER_CURRENT);
+    unsetenv("PAPI_USER_EVENTS_FILE");
+    assert_int_equal(result, PAPI_VER_CURRENT);
+    assert_fails(PAPI_query_named_event("MINE"), PAPI_ENOEVNT, "absent.csv: No such file");
+}
+
+TEST(a_mistake_in_the_users_file_costs_only_what_it_puts_in_doubt) {
+    start_with_file("PAPI_USER_EVENTS_FILE", "CPU fake9000\n"
+                                             "EVENT,BROKEN,DERIVED_INFIX,N0+,C0\n"
+                                             "EVNET,TYPO,NOT_DERIVED,C0\n"
+                                             "PRESET,SOUND,NOT_DERIVED,C0\n"
+                                             "CUP other\n"
+                                             "EVENT,FOREIGN,NOT_DERIVED,C0\n"
+                                             "CPU generic\n"
+                                             "EVENT,LATER,NOT_DERIVED,C0\n");
+    assert_ok(PAPI_query_named_event("SOUND"));
+    assert_ok(PAPI_query_named_event("LATER"));
+    assert_fails(PAPI_query_named_event("TYPO"), PAPI_ENOEVNT, "mistake: events.csv:3: ");
+    assert_returns(PAPI_query_named_event("BROKEN"), PAPI_ENOEVNT);
+    assert_returns(PAPI_query_named_event("FOREIGN"), PAPI_ENOEVNT);
 }
 
 TEST(deep_or_wide_nesting_is_refused) {
@@ -169,7 +190,8 @@ int main(void) {
         cmocka_unit_test(
             a_preset_takes_its_first_definition_that_resolves_and_is_listed_only_if_it_opens),
         cmocka_unit_test(user_events_nest_and_their_mistakes_name_the_line),
-        cmocka_unit_test(a_missing_file_fails_init),
+        cmocka_unit_test(missing_presets_fail_init_and_missing_user_events_do_not),
+        cmocka_unit_test(a_mistake_in_the_users_file_costs_only_what_it_puts_in_doubt),
         cmocka_unit_test(deep_or_wide_nesting_is_refused),
         cmocka_unit_test(a_long_name_comes_back_whole_or_not_at_all),
     };
