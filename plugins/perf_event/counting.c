@@ -28,7 +28,7 @@ int counting_extend(papi_set_t *set, size_t first) {
                                         set->events[set->count - 1]->name);
     if (result != PAPI_OK) {
         perf_groups_truncate(&counting->groups, counters_before);
-        scheduler_truncate(&counting->scheduler, first);
+        scheduler_truncate(&counting->scheduler, first, false);
         return result;
     }
     for (size_t i = first; i < set->count; i++) {
@@ -69,7 +69,7 @@ void counting_close(papi_set_t *set) {
         user_pages_unmap(&counting->user);
     }
     perf_groups_truncate(&counting->groups, 0);
-    scheduler_truncate(&counting->scheduler, 0);
+    scheduler_truncate(&counting->scheduler, 0, set->flags & PAPI_SET_FORKED);
     free(counting);
 }
 

@@ -96,10 +96,9 @@ static int add_on_hybrid(perf_groups_t *groups, perf_request_t request) {
 /* The process may have given up its privileges since init. */
 static int add_kernel_event(papi_set_t *set, perf_request_t request) {
     counting_t *counting = set->state;
-    bool is_own = counts_own_thread(set);
-    if (!is_own || !machine.denies_kernel_mode || !scheduler_can_count(&request)) {
+    if (!machine.denies_kernel_mode || !scheduler_can_count(&request)) {
         int result = add_where_it_counts(&counting->groups, request, NO_KIND);
-        if (result != PAPI_EPERM || !is_own || !scheduler_can_count(&request)) return result;
+        if (result != PAPI_EPERM || !scheduler_can_count(&request)) return result;
     }
     return scheduler_add(&counting->scheduler, &request);
 }

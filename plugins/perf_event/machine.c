@@ -142,7 +142,7 @@ void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
     if (level > 0 && !perf_is_privileged()) {
         if (level > 1)
             SAY("kernel.perf_event_paranoid is %ld, so only user mode counts. For kernel mode, "
-                "and the context switches of other threads, run `sudo sysctl "
+                "and the context switches of whole programs, run `sudo sysctl "
                 "kernel.perf_event_paranoid=1`.\n",
                 level);
         else

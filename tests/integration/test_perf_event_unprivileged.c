@@ -1,9 +1,13 @@
 /* What an ordinary user counts where kernel mode is denied, as at perf_event_paranoid 2. */
+#include "support/child.h"
 #include "support/perf_sets.h"
 #include "support/workload.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static long long values[3];
@@ -52,6 +56,29 @@ TEST(context_switches_are_those_between_start_and_stop) {
     }
 }
 
+static int go[2];
+
+static void sleep_when_told(void) {
+    child_needs(read(go[0], &(char){0}, 1) == 1);
+    sleep_often(300); /* more than the kernel's log holds */
+}
+
+TEST(another_threads_switches_outlast_it) {
+    need_kernel_mode_denied();
+    assert_int_equal(pipe(go), 0);
+    prctl(PR_SET_DUMPABLE, 1); /* which a change of user turns off, and attaching needs */
+    pid_t child = child_start(sleep_when_told);
+    int set = empty_set();
+    assert_ok(PAPI_attach(set, (unsigned long)child));
+    assert_ok(PAPI_start(ADD(set, "cs")));
+    assert_int_equal(write(go[1], "", 1), 1);
+    struct rusage usage;
+    assert_int_equal(wait4(child, NULL, 0, &usage), child);
+    assert_ok(PAPI_stop(set, values));
+    assert_in_range(values[0], 250, usage.ru_nvcsw + usage.ru_nivcsw);
+    close(go[0]), close(go[1]);
+}
+
 TEST(each_move_to_another_cpu_is_a_migration) {
     need_kernel_mode_denied();
     cpu_set_t allowed, one;
@@ -74,7 +101,7 @@ TEST(each_move_to_another_cpu_is_a_migration) {
 TEST(what_the_scheduler_cannot_tell_is_refused) {
     need_kernel_mode_denied();
     int set = empty_set();
-    assert_fails(PAPI_add_named_event(set, "cs:cpu=0"), PAPI_EPERM, "paranoid=1");
+    assert_fails(PAPI_add_named_event(set, "migrations:cpu=0"), PAPI_EPERM, "paranoid=1");
     assert_ok(PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}}));
     assert_fails(PAPI_add_named_event(set, "cs"), PAPI_EPERM, "paranoid=1");
 }
@@ -87,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PLAIN(all_domains_are_those_that_are_allowed),
         PLAIN(context_switches_are_those_between_start_and_stop),
+        PLAIN(another_threads_switches_outlast_it),
         PLAIN(each_move_to_another_cpu_is_a_migration),
         PLAIN(what_the_scheduler_cannot_tell_is_refused),
     };
