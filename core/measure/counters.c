@@ -106,6 +106,28 @@ static void explain_refusal(struct counters *counters, const struct counter_set 
              is_full ? " (for regions, set PAPI_MULTIPLEX=1)" : "");
 }
 
+/* Each component makes sure only of its own set, but those of one thread may compete for the CPU's
+ * counters. So a plan's events are tried together once, when it is made. */
+static bool competes_for_counters(const struct counters *counters, size_t position) {
+    size_t rivals = 0;
+    for (size_t i = 0; i < counters->set_count; i++) rivals += counters->sets[i].is_of_thread;
+    return rivals > 1 && position == counters->plan->count && !counters->target.is_multiplexed &&
+           counters->target.kind == TARGET_OWN_THREAD;
+}
+
+static bool run_together(const struct counters *counters) {
+    const struct counter_set *end = counters->sets + counters->set_count;
+    long long values[MOST_EVENTS];
+    bool do_run = true;
+    for (const struct counter_set *set = counters->sets; set < end; set++)
+        if (set->is_of_thread) PAPI_start(set->handle);
+    for (const struct counter_set *set = counters->sets; set < end; set++)
+        if (set->is_of_thread) do_run &= PAPI_read(set->handle, values) != PAPI_ECNFLCT;
+    for (const struct counter_set *set = counters->sets; set < end; set++)
+        if (set->is_of_thread) PAPI_stop(set->handle, NULL);
+    return do_run;
+}
+
 bool counters_add(struct counters *counters, const struct planned_event *event, size_t position) {
     struct counter_set *set = set_for(counters, event->component);
     if (!set) {
@@ -118,11 +140,17 @@ bool counters_add(struct counters *counters, const struct planned_event *event, 
         if (status == PAPI_OK) status = configure(set, &counters->target);
     }
     if (status == PAPI_OK) status = PAPI_add_named_event(set->handle, event->name);
-    if (status == PAPI_OK) {
+    if (status != PAPI_OK) {
+        explain_refusal(counters, set, status);
+    } else if (set->is_of_thread && competes_for_counters(counters, position) &&
+               !run_together(counters)) {
+        PAPI_remove_named_event(set->handle, event->name);
+        counters_refuse(counters, "no counter is left beside the other components' events; count "
+                                  "it in another run or set PAPI_MULTIPLEX=1");
+    } else {
         set->positions[set->count++] = (unsigned short)position;
         return true;
     }
-    explain_refusal(counters, set, status);
     if (set->count == 0) drop_set(counters, set);
     return false;
 }

@@ -32,6 +32,16 @@ multiplexed_terms_stay_together() {
     near "$(awk -F, '/RETIRING_SLOTS/ { part = $4 } /:::SLOTS/ { print 100 * part / $4 }' err)" 40 0.001
 }
 
+# GROUPS: two components want the same counters.
+a_region_counts_all_that_it_accepts() {
+    run 0 env PAPI_REPORT=1 PAPI_GROUPS="$1" "$BUILD/obj/tests/programs/regions" +a loop:100000 -a
+    has err "no counter is left beside the other components' events"
+    lacks err 'did not get its counters'
+    lacks out '"shares"'
+    has out '"PAPI_TOT_INS": *"2[0-9]{5}"'
+}
+
+check a_region_counts_all_that_it_accepts ipc,branches,topdown
 check the_example_gives_level_1
 check a_share_that_cannot_count_is_refused
 check multiplexed_terms_stay_together
