@@ -11,6 +11,7 @@
 #include <dlfcn.h>
 #include <papillon.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 static _Atomic(__typeof__(topology_describe) *) describe;
@@ -41,7 +42,7 @@ void machine_load_topology(void) {
 }
 
 static int describe_hardware(PAPI_hw_info_t *info) {
-    int status = describe(info, NULL, error_record);
+    int status = atomic_load(&describe)(info, NULL, error_record);
     if (status != PAPI_OK) return status;
     info->cpu_max_mhz = info->clock_mhz = (int)(machine_max_hertz() / 1000000);
     info->cpu_min_mhz = (int)(machine_min_hertz() / 1000000);

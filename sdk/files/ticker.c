@@ -2,36 +2,46 @@
  * that wraps pthread_create calls the library at both of those moments. */
 #include "ticker.h"
 
+#include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-static struct ticking {
+/* One for each process, and never freed: a forked child has neither its parent's thread nor its
+ * tickers, and may have inherited the mutex locked. */
+struct ticking {
+    pid_t process;
+    struct ticking *parents;
     pthread_mutex_t mutex;
     pthread_cond_t ending;
     struct ticker *first;
     double seconds;
     bool has_thread, is_ending;
-} ticking;
+};
 
-/* A forked child has neither the thread nor its parent's tickers, and starts afresh. */
-static void lock(void) {
-    static _Atomic pid_t owner; /* negative while `ticking` is being set up */
-    for (pid_t self = getpid(), seen; (seen = owner) != self; sched_yield()) {
-        if (seen == -self || !atomic_compare_exchange_strong(&owner, &seen, -self)) continue;
-        ticking = (struct ticking){.mutex = PTHREAD_MUTEX_INITIALIZER};
-        pthread_condattr_t monotonic;
-        pthread_condattr_init(&monotonic);
-        pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-        pthread_cond_init(&ticking.ending, &monotonic);
-        owner = self;
-    }
-    pthread_mutex_lock(&ticking.mutex);
+static struct ticking *_Atomic latest;
+
+static bool is_own(const struct ticking *ticking) {
+    return ticking && ticking->process == getpid();
 }
 
-static void unlock(void) { pthread_mutex_unlock(&ticking.mutex); }
+/* Returns NULL if memory is out. */
+static struct ticking *own_ticking(void) {
+    struct ticking *known = latest;
+    if (is_own(known)) return known;
+    struct ticking *fresh = malloc(sizeof *fresh);
+    if (!fresh) return NULL;
+    *fresh = (struct ticking){getpid(), known, .mutex = PTHREAD_MUTEX_INITIALIZER};
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&fresh->ending, &monotonic);
+    if (atomic_compare_exchange_strong(&latest, &known, fresh)) return fresh;
+    free(fresh);
+    return known;
+}
 
 static struct timespec from_now(double seconds) {
     struct timespec time;
@@ -40,64 +50,72 @@ static struct timespec from_now(double seconds) {
     return (struct timespec){time.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
 }
 
-static void *run(void *unused) {
-    lock();
+static void *run(void *context) {
+    struct ticking *ticking = context;
+    pthread_mutex_lock(&ticking->mutex);
     do {
-        struct timespec due = from_now(ticking.seconds);
-        if (!ticking.is_ending) pthread_cond_timedwait(&ticking.ending, &ticking.mutex, &due);
-        for (struct ticker *ticker = ticking.first; ticker; ticker = ticker->next)
+        struct timespec due = from_now(ticking->seconds);
+        if (!ticking->is_ending) pthread_cond_timedwait(&ticking->ending, &ticking->mutex, &due);
+        for (struct ticker *ticker = ticking->first; ticker; ticker = ticker->next)
             if (ticker->running) ticker->tick(ticker->context);
-    } while (ticking.first);
-    ticking.has_thread = false;
-    unlock();
-    return unused;
+    } while (ticking->first);
+    ticking->has_thread = false;
+    pthread_mutex_unlock(&ticking->mutex);
+    return NULL;
 }
 
-static int start_thread(void) {
+static int start_thread(struct ticking *ticking) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    int error = pthread_create(&thread, NULL, run, NULL);
+    int error = pthread_create(&thread, NULL, run, ticking);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!error) pthread_detach(thread);
     return error;
 }
 
 int papi_files__add_ticker(struct ticker *ticker, double seconds) {
-    if (ticker->is_added) return 0;
-    lock();
-    ticking.seconds = seconds;
-    ticking.is_ending = false;
-    int error = ticking.has_thread ? 0 : start_thread();
+    if (ticker->ticking) return 0;
+    struct ticking *ticking = own_ticking();
+    if (!ticking) return ENOMEM;
+    pthread_mutex_lock(&ticking->mutex);
+    ticking->seconds = seconds;
+    ticking->is_ending = false;
+    int error = ticking->has_thread ? 0 : start_thread(ticking);
     if (!error) {
-        ticking.has_thread = ticker->is_added = true;
-        ticker->next = ticking.first;
-        ticking.first = ticker;
+        ticking->has_thread = true;
+        ticker->ticking = ticking;
+        ticker->next = ticking->first;
+        ticking->first = ticker;
     }
-    unlock();
+    pthread_mutex_unlock(&ticking->mutex);
     return error;
 }
 
 void papi_files__remove_ticker(struct ticker *ticker) {
-    if (!ticker->is_added) return;
-    lock();
-    struct ticker **link = &ticking.first;
-    while (*link && *link != ticker) link = &(*link)->next;
-    if (*link) *link = ticker->next;
-    ticker->is_added = false;
-    unlock();
+    struct ticking *ticking = ticker->ticking;
+    if (!is_own(ticking)) return;
+    pthread_mutex_lock(&ticking->mutex);
+    struct ticker **link = &ticking->first;
+    while (*link != ticker) link = &(*link)->next;
+    *link = ticker->next;
+    ticker->ticking = NULL;
+    pthread_mutex_unlock(&ticking->mutex);
 }
 
 void papi_files__await_tick(const struct ticker *ticker) {
-    if (!ticker->is_added) return;
-    lock();
-    unlock();
+    struct ticking *ticking = ticker->ticking;
+    if (!is_own(ticking)) return;
+    pthread_mutex_lock(&ticking->mutex);
+    pthread_mutex_unlock(&ticking->mutex);
 }
 
 void papi_files__end_ticking(void) {
-    lock();
-    ticking.is_ending = !ticking.first;
-    pthread_cond_signal(&ticking.ending);
-    unlock();
+    struct ticking *ticking = latest;
+    if (!is_own(ticking)) return;
+    pthread_mutex_lock(&ticking->mutex);
+    ticking->is_ending = !ticking->first;
+    pthread_cond_signal(&ticking->ending);
+    pthread_mutex_unlock(&ticking->mutex);
 }

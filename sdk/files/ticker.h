@@ -11,13 +11,14 @@ struct ticker {
     /* It ticks only while this is set. A signal handler may change it. */
     atomic_bool running;
     /* The rest starts as 0. */
-    bool is_added;
+    struct ticking *ticking;
     struct ticker *next;
 };
 
 /* Returns 0 or an errno value. `seconds` is the interval of all tickers. */
 int papi_files__add_ticker(struct ticker *ticker, double seconds);
-/* Both wait for a tick that is under way, and do nothing for a ticker that was not added. */
+/* Both wait for a tick that is under way, and do nothing for a ticker that was not added in
+ * this process. */
 void papi_files__remove_ticker(struct ticker *ticker);
 void papi_files__await_tick(const struct ticker *ticker);
 

@@ -7,7 +7,6 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -94,7 +93,8 @@ static const struct meeting {
 
 static atomic_bool is_in_constructor;
 
-static void in_constructor(__attribute__((unused)) int signal_number) {
+/* For tests/plugins/at_load.c. */
+__attribute__((visibility("default"))) void in_constructor(void) {
     is_in_constructor = true;
     let_the_other_thread_run();
     meeting->in_constructor();
@@ -106,7 +106,6 @@ static void meet(void) {
     pthread_t loader;
     void *library;
     meeting->before();
-    signal(SIGUSR1, in_constructor);
     pthread_create(&loader, NULL, load, (void *)build_path("obj/tests/plugins/at_load.so"));
     while (!is_in_constructor) usleep(1000);
     meeting->outside();

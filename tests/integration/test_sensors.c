@@ -199,7 +199,7 @@ static void stop_and_start(__attribute__((unused)) int signal_number) {
 
 static void switch_energy_in_a_handler(void) {
     switched_set = start_events("rapl", "PACKAGE_ENERGY:PACKAGE0");
-    signal(SIGUSR1, stop_and_start);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = stop_and_start}, NULL);
     forbid_threads_and_waits();
     for (int i = 1; i <= 100; i++) {
         set_energy("0", 1000 + i);

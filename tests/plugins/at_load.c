@@ -1,5 +1,6 @@
-/* Not a plugin: a library that raises SIGUSR1 from its constructor, so that a test's handler runs
- * while the loader's lock is held. */
-#include <signal.h>
+/* Not a plugin: a library whose constructor calls the program, while the loader's lock is held. */
+__attribute__((weak)) void in_constructor(void);
 
-__attribute__((constructor)) static void at_load(void) { raise(SIGUSR1); }
+__attribute__((constructor)) static void at_load(void) {
+    if (in_constructor) in_constructor();
+}
