@@ -71,7 +71,7 @@ typedef struct papi_sample {
     /* The counter's total, or the gauge's level. */
     uint64_t value;
     /* For an event that shares its counter: how long it has been enabled, and how much of that it
-     * has really counted, as totals in any one unit. Both arrive as 0; leave them so otherwise. */
+     * has really counted, as totals in nanoseconds. Both arrive as 0; leave them so otherwise. */
     uint64_t time_enabled;
     uint64_t time_running;
 } papi_sample_t;
@@ -97,7 +97,9 @@ enum {
 typedef struct papi_host papi_host_t;
 typedef struct papi_set papi_set_t;
 
-/* Stores `total - baseline[i]` in values[i] for each event. The rules of `read` apply. */
+/* Stores `total - baseline[i]` in values[i] for each event. The rules of `read` apply. Load
+ * baseline[i] before the total: a signal handler may move it, and the result must not be negative.
+ */
 typedef int papi_read_since_fn(papi_set_t *set, long long *values, const long long *baseline);
 
 /* Events that are counted together. It stays at one address from open to close. */

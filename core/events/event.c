@@ -97,6 +97,11 @@ static int compile_formula(struct event *event) {
                      ? formula_compile_postfix(text, event->term_count, &event->formula)
                      : papillon_formula_compile(text, NULL, event->term_count, &event->formula);
     if (result != PAPI_OK) return result;
+    struct growth terms[PAPI_MAX_INFO_TERMS];
+    for (size_t i = 0; i < event->term_count; i++) terms[i] = event->terms[i]->growth;
+    event->growth = formula_growth(event->formula, terms);
+    if (event->spec.kind == PAPI_KIND_GAUGE && !event->growth.is_linear)
+        event->growth = GROWTH_UNKNOWN;
     if (formula_uses_frequency(event->formula)) event->hertz = machine_max_hertz();
     if (event->term_count == 1 && formula_is_sum(event->formula)) {
         papillon_formula_free(event->formula);
@@ -138,6 +143,7 @@ int event_complete(struct event *event, const papi_event_t *spec, term_finder *f
                           .code = event->code,
                           .name = event->name,
                           .component = event->component,
+                          .growth = GROWTH_OF_COUNT,
                           .leaf_count = *spec->formula ? 0 : 1};
     int result = *spec->formula ? compute(&draft, event, find) : PAPI_OK;
     if (event->is_resolved) {
@@ -151,6 +157,7 @@ int event_complete(struct event *event, const papi_event_t *spec, term_finder *f
     memcpy(event->terms, draft.terms, sizeof event->terms);
     event->formula = draft.formula;
     event->hertz = draft.hertz;
+    event->growth = draft.growth;
     event->leaf_count = draft.leaf_count;
     event->depth = draft.depth;
     event->is_resolved = true;

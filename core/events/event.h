@@ -4,6 +4,7 @@
 #define CORE_EVENTS_EVENT_H
 
 #include "components/component.h"
+#include "formula/growth.h"
 
 #include <papillon.h>
 
@@ -26,6 +27,7 @@ struct event {
     const struct event *terms[PAPI_MAX_INFO_TERMS];
     papillon_formula_t *formula;
     int64_t hertz;
+    struct growth growth;
     size_t leaf_count, depth; /* of the tree of terms; 1 and 0 for an event with none */
 
     /* A native event's place in its component's listing, if it has one. */

@@ -2,6 +2,8 @@
 
 #include "base/rounding.h"
 #include "formula/formula.h"
+#include "sets/multiplexing.h"
+#include "sets/state.h"
 
 #include <string.h>
 
@@ -33,7 +35,7 @@ static uint64_t unwrap(struct counter *counter, uint64_t earlier, uint64_t raw, 
 }
 
 int set_sample(struct set *set, papi_sample_t *totals) {
-    if (set->has_shortcut && set->opener == this_thread && this_thread)
+    if (set->read_method != READ_SAMPLES && set_was_opened_here(set))
         return sample_by_shortcut(set, totals);
     size_t count = set->counter_count;
     uint64_t earlier[count];
@@ -47,32 +49,87 @@ int set_sample(struct set *set, papi_sample_t *totals) {
     return result;
 }
 
-void set_move_baseline(struct set *set, const papi_sample_t *totals) {
-    for (size_t i = 0; i < set->counter_count; i++) {
-        set->baseline[i] = (long long)totals[i].value;
-        set->counters[i].enabled_baseline = totals[i].time_enabled;
-        set->counters[i].running_baseline = totals[i].time_running;
-    }
-}
+/* Signal handlers and other threads move a baseline at any time. */
+#define LOAD(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+#define STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
 
 void set_copy_baseline(const struct set *set, papi_sample_t *starts) {
     for (size_t i = 0; i < set->counter_count; i++)
-        starts[i] = (papi_sample_t){(uint64_t)set->baseline[i], set->counters[i].enabled_baseline,
-                                    set->counters[i].running_baseline};
+        starts[i] = (papi_sample_t){(uint64_t)LOAD(&set->baseline[i]),
+                                    LOAD(&set->counters[i].enabled_baseline),
+                                    LOAD(&set->counters[i].running_baseline)};
+}
+
+void set_move_baseline(struct set *set, const papi_sample_t *totals) {
+    if (set->options.multiplex) {
+        papi_sample_t starts[set->counter_count];
+        set_copy_baseline(set, starts);
+        multiplexing_end_interval(set, &(struct interval){starts, totals});
+    }
+    for (size_t i = 0; i < set->counter_count; i++) {
+        STORE(&set->baseline[i], (long long)totals[i].value);
+        STORE(&set->counters[i].enabled_baseline, totals[i].time_enabled);
+        STORE(&set->counters[i].running_baseline, totals[i].time_running);
+    }
+}
+
+/* The bits of doubles that are not negative have the order of integers, so this serves them too. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through both
+static bool claim(uint64_t *baseline, uint64_t *start, uint64_t total) {
+    bool is_undisturbed = true;
+    while (!__atomic_compare_exchange_n(baseline, start, total, false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED)) {
+        is_undisturbed = false;
+        if ((int64_t)(total - *start) >= 0) continue;
+        *start = total;
+        break;
+    }
+    return is_undisturbed;
+}
+
+bool set_claim_interval(struct set *set, papi_sample_t *starts, const papi_sample_t *totals) {
+    bool is_whole = true;
+    for (size_t i = 0; i < set->counter_count; i++) {
+        struct counter *counter = &set->counters[i];
+        is_whole &= claim((uint64_t *)&set->baseline[i], &starts[i].value, totals[i].value);
+        if (totals[i].time_enabled == 0) continue;
+        is_whole &=
+            claim(&counter->enabled_baseline, &starts[i].time_enabled, totals[i].time_enabled);
+        is_whole &=
+            claim(&counter->running_baseline, &starts[i].time_running, totals[i].time_running);
+    }
+    if (set->options.multiplex) multiplexing_end_interval(set, &(struct interval){starts, totals});
+    return is_whole;
 }
 
 /* A pass over the terms of a set's members, in the order of its `leaves`. */
 struct walk {
     const struct set *set;
-    const papi_sample_t *starts, *totals;
+    const struct interval *interval;
     const uint16_t *leaf;
-    double share; /* the least among the current member's counters */
+    double mean_share; /* of the set's counters; 0 unless the scaling is for sums */
+    /* Of the current member: */
+    enum shape shape;
+    int64_t longest; /* time enabled, among its counters */
+    double share;
+    bool is_unknown;
 };
+
+/* On a CPU with two kinds of core, a count has a term for each kind, which is enabled while the
+ * thread is there. A term for a brief visit weighs little in the share, and its lack of a turn is
+ * put up with. */
+enum { BRIEF_PART = 10 };
+
+static struct number scaled(struct number value, double factor) {
+    double product = number_to_real(value) * factor;
+    if (value.is_real) return (struct number){true, .real = product};
+    return (struct number){.integer = nearest_integer(product)};
+}
 
 static struct number counter_value(struct walk *walk, size_t position) {
     const papi_event_t *spec = walk->set->counted[position];
-    papi_sample_t total = walk->totals[position], start = {0};
-    if (spec->kind == PAPI_KIND_COUNTER && walk->starts) start = walk->starts[position];
+    papi_sample_t total = walk->interval->totals[position], start = {0};
+    if (spec->kind == PAPI_KIND_COUNTER) start = interval_start(walk->interval, position);
 
     struct number value = {.integer = (int64_t)(total.value - start.value)};
     if (spec->data_type == PAPI_DATATYPE_FP64)
@@ -81,13 +138,20 @@ static struct number counter_value(struct walk *walk, size_t position) {
 
     int64_t enabled = (int64_t)(total.time_enabled - start.time_enabled);
     int64_t running = (int64_t)(total.time_running - start.time_running);
-    if (spec->kind != PAPI_KIND_COUNTER || enabled <= 0 || running >= enabled) return value;
-    double share = running > 0 ? (double)running / (double)enabled : 0;
+    if (spec->kind != PAPI_KIND_COUNTER || enabled <= 0) return value;
+    bool by_long_run = walk->mean_share > 0 && walk->shape != SHAPE_RATIO &&
+                       multiplexing_is_short(walk->set, start, total);
+    bool is_missed = running <= 0 && enabled > walk->longest / BRIEF_PART;
+    double share = is_missed ? 0 : 1 - (double)(enabled - running) / (double)walk->longest;
     if (share < walk->share) walk->share = share;
-    if (running <= 0) return value;
-    double scaled = number_to_real(value) * (double)enabled / (double)running;
-    if (value.is_real) return (struct number){true, .real = scaled};
-    return (struct number){.integer = nearest_integer(scaled)};
+    /* In a sum over intervals, a term makes up for this one at its next turn. */
+    walk->is_unknown |=
+        is_missed && !(by_long_run && walk->shape == SHAPE_SUM && total.time_running > 0);
+
+    if (by_long_run && total.time_running < total.time_enabled)
+        return scaled(value, 1 / multiplexing_long_run_share(total, walk->mean_share));
+    return running > 0 && running < enabled ? scaled(value, (double)enabled / (double)running)
+                                            : value;
 }
 
 static struct number evaluate(const struct event *event, struct walk *walk) {
@@ -97,14 +161,28 @@ static struct number evaluate(const struct event *event, struct walk *walk) {
     return event->formula ? formula_evaluate(event->formula, terms, event->hertz) : terms[0];
 }
 
-void set_evaluate(const struct set *set, const papi_sample_t *starts, const papi_sample_t *totals,
+static void begin_member(struct walk *walk, const struct event *event) {
+    walk->shape = growth_shape(event->growth);
+    walk->share = 1;
+    walk->is_unknown = false;
+    walk->longest = 0;
+    for (const uint16_t *leaf = walk->leaf; leaf < walk->leaf + event->leaf_count; leaf++) {
+        int64_t enabled = (int64_t)(walk->interval->totals[*leaf].time_enabled -
+                                    interval_start(walk->interval, *leaf).time_enabled);
+        if (enabled > walk->longest) walk->longest = enabled;
+    }
+}
+
+void set_evaluate(const struct set *set, const struct interval *interval, enum scaling scaling,
                   long long *values, double *shares) {
-    struct walk walk = {set, starts, totals, set->leaves, 1};
+    struct walk walk = {.set = set, .interval = interval, .leaf = set->leaves};
+    if (scaling == SCALE_FOR_SUMS && set->options.multiplex)
+        walk.mean_share = multiplexing_mean_share(set, interval->totals);
     for (size_t i = 0; i < set->member_count; i++) {
         const struct event *event = set->members[i].event;
-        walk.share = 1;
+        begin_member(&walk, event);
         struct number value = evaluate(event, &walk);
-        if (walk.share == 0) value = (struct number){0};
+        if (walk.is_unknown) value = (struct number){0};
         values[i] = event->spec.data_type == PAPI_DATATYPE_FP64 ? bits_of(number_to_real(value))
                                                                 : number_to_integer(value);
         shares[i] = walk.share;
@@ -115,7 +193,8 @@ int set_member_totals(struct set *set, long long *values) {
     papi_sample_t totals[set->counter_count];
     double shares[set->member_count];
     int result = set_sample(set, totals);
-    if (result == PAPI_OK) set_evaluate(set, NULL, totals, values, shares);
+    if (result == PAPI_OK)
+        set_evaluate(set, &(struct interval){NULL, totals}, SCALE_BY_OWN_TIMES, values, shares);
     return result;
 }
 

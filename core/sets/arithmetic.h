@@ -10,12 +10,26 @@ extern __attribute__((visibility("hidden"))) const long long ZEROS[MAX_SET_EVENT
 
 /* Reads the total of each counter of an open set. */
 int set_sample(struct set *set, papi_sample_t *totals);
-void set_move_baseline(struct set *set, const papi_sample_t *totals);
 void set_copy_baseline(const struct set *set, papi_sample_t *starts);
+void set_move_baseline(struct set *set, const papi_sample_t *totals);
+/* Moves the baseline from `starts` to `totals`. If a signal handler has moved it meanwhile, returns
+ * false, with `starts` moved up to leave out what the handler took. */
+bool set_claim_interval(struct set *set, papi_sample_t *starts, const papi_sample_t *totals);
 
-/* Gives each member's value since `starts`, or since 0 if that is NULL, and the share of the time
- * that it was counted. */
-void set_evaluate(const struct set *set, const papi_sample_t *starts, const papi_sample_t *totals,
+/* A sample of each counter at either end. Without `starts`, it began when the set was opened. */
+struct interval {
+    const papi_sample_t *starts, *totals;
+};
+
+static inline papi_sample_t interval_start(const struct interval *interval, size_t position) {
+    return interval->starts ? interval->starts[position] : (papi_sample_t){0};
+}
+
+/* How a multiplexed set's counts are scaled up; multiplexing.h has the reasons. */
+enum scaling { SCALE_BY_OWN_TIMES, SCALE_FOR_SUMS };
+
+/* Gives each member's value over the interval, and the share of it that the member was counted. */
+void set_evaluate(const struct set *set, const struct interval *interval, enum scaling scaling,
                   long long *values, double *shares);
 
 /* Gives each member's value since the set was opened, which no reset disturbs. */
@@ -27,6 +41,10 @@ long long event_accumulate(const struct event *event, long long sum, long long v
 /* Totals wrap as unsigned numbers do. */
 static inline long long plus(long long one, long long other) {
     return (long long)((unsigned long long)one + (unsigned long long)other);
+}
+
+static inline long long minus(long long one, long long other) {
+    return (long long)((unsigned long long)one - (unsigned long long)other);
 }
 
 #endif

@@ -4,8 +4,11 @@
 #include "base/prefault.h"
 #include "library.h"
 #include "overflow/watch.h"
+#include "sets/ancestry.h"
+#include "sets/state.h"
 
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_system_wide(const struct set *set) {
@@ -40,7 +43,7 @@ static papi_set_t request_for(const struct set *set) {
     return request;
 }
 
-static void choose_read_path(struct set *set) {
+static void choose_read_method(struct set *set) {
     bool integers = true, one_each = set->counter_count == set->member_count;
     for (size_t i = 0; i < set->counter_count; i++)
         integers &= set->counted[i]->kind == PAPI_KIND_COUNTER && !set->counted[i]->wrap &&
@@ -51,9 +54,9 @@ static void choose_read_path(struct set *set) {
             event->spec.kind == PAPI_KIND_COUNTER && event->spec.data_type != PAPI_DATATYPE_FP64;
         for (; event->term_count > 0; event = event->terms[0]) one_each &= !event->formula;
     }
-    set->has_shortcut =
+    bool has_shortcut =
         integers && set->plugin.read_since && !(set->plugin.flags & PAPI_SET_MULTIPLEX);
-    set->is_plain = set->has_shortcut && one_each;
+    set->read_method = !has_shortcut ? READ_SAMPLES : one_each ? READ_DIRECT : READ_SHORTCUT;
 }
 
 static void prefault_counting_code(struct component *component) {
@@ -67,13 +70,13 @@ static void prefault_counting_code(struct component *component) {
 static int add_counters(struct set *set, size_t first) {
     const papi_plugin_t *plugin = &set->component->plugin;
     set->plugin.count = set->counter_count;
-    set->in_plugin = true;
+    set->state = SET_CHANGING;
     component_call_begin(set->component);
     int result = first > 0      ? plugin->extend(&set->plugin, first)
                  : plugin->open ? plugin->open(&set->plugin)
                                 : PAPI_OK;
     result = component_call_end(set->component, result);
-    set->in_plugin = false;
+    set->state = result == PAPI_OK || first > 0 ? SET_STOPPED : SET_CLOSED;
     if (result != PAPI_OK) {
         set->plugin.count = first;
         return result;
@@ -83,7 +86,7 @@ static int add_counters(struct set *set, size_t first) {
     return PAPI_OK;
 }
 
-static int open_afresh(struct set *set) {
+static int open_afresh(struct set *set, const struct tasks *descendants) {
     set_close(set);
     if (!set->component->plugin.read)
         return failure(PAPI_ECMP, "the %s plugin has no read operation", set->component->host.name);
@@ -92,41 +95,62 @@ static int open_afresh(struct set *set) {
     prefault_counting_code(set->component);
     set->plugin = request_for(set);
     set->opener = this_thread;
+    set->longest_miss = 0;
     if (set->watches && (result = watches_attach(set)) != PAPI_OK) return result;
+    set->plugin.descendants = descendants->ids;
+    set->plugin.descendant_count = descendants->count;
     result = add_counters(set, 0);
-    set->is_open = result == PAPI_OK;
-    if (!set->is_open && set->watches) watches_detach(set);
+    set->plugin.descendants = NULL;
+    set->plugin.descendant_count = 0;
+    if (result != PAPI_OK && set->watches) watches_detach(set);
     return result;
 }
 
-int set_open(struct set *set) {
-    if (!set->running) set_close_direct_path(set);
+/* With `may_keep`, counters that are open stay so if the plugin can add the others to them. */
+static int bind_counters(struct set *set, bool may_keep) {
+    set_close_direct_path(set);
+    may_keep &= set->state == SET_STOPPED && set_was_opened_here(set) && !set->watches;
     int result = PAPI_OK;
-    bool can_keep = set_is_open_here(set) && !set->watches;
-    if (can_keep && set->plugin.count < set->counter_count && set->component->plugin.extend)
-        result = add_counters(set, set->plugin.count);
-    else if (!can_keep || set->plugin.count < set->counter_count)
-        result = open_afresh(set);
-    if (result == PAPI_OK) choose_read_path(set);
+    if (!may_keep || set->plugin.count < set->counter_count) {
+        struct tasks descendants = {0};
+        if (set->options.inherit && !is_system_wide(set))
+            result = ancestry_find_descendants(set, &descendants, &may_keep);
+        else
+            ancestry_forget(set);
+        if (result == PAPI_OK)
+            result = may_keep && set->component->plugin.extend
+                         ? add_counters(set, set->plugin.count)
+                         : open_afresh(set, &descendants);
+        free(descendants.ids);
+    }
+    if (result == PAPI_OK) choose_read_method(set);
     return result;
 }
+
+int set_open(struct set *set) { return bind_counters(set, true); }
+int set_reopen(struct set *set) { return bind_counters(set, false); }
 
 void set_close(struct set *set) {
-    if (!set->is_open) return;
+    set_await_close(set);
+    if (set->state <= SET_CHANGING) return;
     set_close_direct_path(set);
-    set->running = set->is_open = false;
+    set->state = SET_CHANGING;
+    set_await_visitors(set);
     if (set->watches) watches_detach(set);
-    if (!set->component->plugin.close) return;
-    set->in_plugin = true;
-    component_release_lock(set->component);
-    set->component->plugin.close(&set->plugin);
-    component_regain_lock(set->component);
-    set->in_plugin = false;
+    const struct component *component = set->component;
+    if (!component->plugin.close) {
+        set->state = SET_CLOSED;
+        return;
+    }
+    component_release_lock(component);
+    component->plugin.close(&set->plugin);
+    set->state = SET_CLOSED; /* from here on, another thread may destroy it */
+    component_regain_lock(component);
 }
 
 void set_close_inherited(struct set *set) {
     set->plugin.flags |= PAPI_SET_FORKED;
     /* Another thread of the parent was changing the plugin's part, which is left as it lies. */
-    if (set->in_plugin) set->is_open = set->in_plugin = false;
+    if (set->state == SET_CHANGING) set->state = SET_CLOSED;
     set_close(set);
 }

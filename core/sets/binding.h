@@ -7,13 +7,11 @@
 /* Whether it counts whichever thread opened it, as opposed to another, a CPU or the node. */
 bool set_counts_opener(const struct set *set);
 
-static inline bool set_is_open_here(const struct set *set) {
-    return set->is_open && set->opener == this_thread && this_thread;
-}
-
 /* Has the plugin count all of a stopped set's counters, for the calling thread. After a failure the
  * set is closed, or open for the counters that it had before. */
 int set_open(struct set *set);
+/* The same after a change that the plugin cannot make to an open set. */
+int set_reopen(struct set *set);
 /* Does nothing to a set that is closed. */
 void set_close(struct set *set);
 /* The same in a forked child, unseen by the parent. */

@@ -4,6 +4,7 @@
 #include "events/lookup.h"
 #include "overflow/watch.h"
 #include "private/ascii.h"
+#include "sets/ancestry.h"
 #include "sets/binding.h"
 
 #include <stdlib.h>
@@ -132,19 +133,21 @@ int set_remove(struct set *set, const struct event *event) {
             (set->member_count - position) * sizeof *set->members);
     set->counter_count = set->leaf_count = 0;
     for (size_t i = 0; i < set->member_count; i++) add_leaves(set, set->members[i].event);
+    if (set->member_count == 0) ancestry_forget(set);
     return PAPI_OK;
 }
 
 void set_clear(struct set *set) {
     set_close(set);
     for (size_t i = 0; set->watches; i++) watch_remove(set, i);
+    ancestry_forget(set);
     free(set->members);
     set->members = NULL;
     set->member_count = set->counter_count = set->leaf_count = set->capacity = 0;
     set->component = NULL;
     set->options = (struct set_options){0};
     set->loss = NULL;
-    set->stop_is_due = false;
+    set->is_starved = set->stop_is_due = false;
 }
 
 int event_try_counting(struct event *event) {

@@ -4,24 +4,49 @@
 #include "base/lock.h"
 #include "sets/arithmetic.h"
 #include "sets/binding.h"
+#include "sets/multiplexing.h"
+#include "sets/state.h"
 
 #include <errno.h>
 
-int set_check_all_counted(const struct set *set, const double *shares) {
+static int fail_starved(void) {
+    return failure(
+        PAPI_ECNFLCT,
+        "a multiplexed event has had no turn on a counter for over a second, so its count "
+        "is unknown: stop the event sets or programs that hold the counters; "
+        "papillon_read_shares tells which event it is");
+}
+
+static int fail_not_counted(void) {
+    return failure(
+        PAPI_ECNFLCT,
+        "an event had no turn on a counter, so its count is unknown: stop the event sets "
+        "or programs that hold the counters; papillon_read_shares tells which it is");
+}
+
+int set_check_held(const struct set *set) {
+    if (set->options.multiplex) return set->is_starved ? fail_starved() : PAPI_OK;
     for (size_t i = 0; i < set->member_count; i++)
-        if (shares[i] == 0)
-            return failure(PAPI_ECNFLCT,
-                           "a multiplexed event had no turn on a counter, so its count is unknown: "
-                           "measure a longer region or fewer events; papillon_read_shares tells "
-                           "which it is");
+        if (set->members[i].share == 0) return fail_not_counted();
+    return PAPI_OK;
+}
+
+static int check_counted(const struct set *set, const struct interval *interval,
+                         const double *shares) {
+    if (set->options.multiplex)
+        return multiplexing_is_starved(set, interval) ? fail_starved() : PAPI_OK;
+    for (size_t i = 0; i < set->member_count; i++)
+        if (shares[i] == 0) return fail_not_counted();
     return PAPI_OK;
 }
 
 void set_clear_held(struct set *set) {
-    for (size_t i = 0; i < set->member_count; i++) set->members[i].held = 0;
-    for (size_t i = 0; set->options.multiplex && i < set->member_count; i++)
-        set->members[i].share = 1;
-    set->loss = NULL;
+    for (struct member *at = set->members; at < set->members + set->member_count; at++) {
+        at->held = at->long_run_part = 0;
+        at->share = 1;
+    }
+    atomic_store_explicit(&set->loss, NULL, memory_order_relaxed);
+    set->is_starved = false;
 }
 
 int set_find_with_events(int handle, struct set **set) {
@@ -31,50 +56,27 @@ int set_find_with_events(int handle, struct set **set) {
                    "the event set is empty; add an event first");
 }
 
-/* A visitor keeps the set open if its thread ends now. That thread waits for it, so it must not be
- * cancelled in the plugin's system calls. */
-struct visit {
-    bool counted;
-    int cancel_state;
-};
-
-static struct visit begin_visit(struct set *set) {
-    struct visit visit = {!(set->running && this_thread && set->opener == this_thread), 0};
-    if (!visit.counted) return visit;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
-    set->visitors++;
-    return visit;
-}
-
-static void end_visit(struct set *set, struct visit visit) {
-    if (!visit.counted) return;
-    set->visitors--;
-    pthread_setcancelstate(visit.cancel_state, NULL);
-}
-
-/* Gives `totals` only if `*was_running`. The baseline is taken before the totals, so that a reset
- * elsewhere cannot make a count negative. */
-static int measure(struct set *set, papi_sample_t *totals, long long *values, double *shares,
-                   bool *was_running) {
-    int saved_errno = errno, result = PAPI_OK;
-    papi_sample_t starts[set->counter_count];
-    struct visit visit = begin_visit(set);
-    if (set->running) {
-        set_copy_baseline(set, starts);
-        result = set_sample(set, totals);
-        *was_running = set->running;
-    }
-    if (*was_running && result == PAPI_OK) set_evaluate(set, starts, totals, values, shares);
-    end_visit(set, visit);
+/* Returns false if the set is not running, or no longer. The baseline is taken before the totals,
+ * so that a reset elsewhere cannot make a count negative. Needs a visit. */
+static bool sample_interval(struct set *set, papi_sample_t *starts, papi_sample_t *totals,
+                            int *result) {
+    if (!set_is_running(set)) return false;
+    int saved_errno = errno;
+    set_copy_baseline(set, starts);
+    *result = set_sample(set, totals);
     errno = saved_errno;
-    if (*was_running) return result;
+    return set_is_running(set);
+}
 
-    if (set->loss) return error_code(error_record_text(PAPI_ECLOST, set->loss));
+static int read_held(const struct set *set, long long *values, double *shares) {
+    const char *loss = set->loss;
+    if (loss) return error_code(error_record_text(PAPI_ECLOST, loss));
     for (size_t i = 0; i < set->member_count; i++) {
-        values[i] = set->members[i].held;
-        shares[i] = set->members[i].share;
+        const struct member *member = &set->members[i];
+        values[i] = shares ? minus(member->held, member->long_run_part) : member->held;
+        if (shares) shares[i] = member->share;
     }
-    return PAPI_OK;
+    return shares ? PAPI_OK : set_check_held(set);
 }
 
 __attribute__((noinline)) int set_read_any(int handle, long long *values, double *shares_wanted) {
@@ -82,17 +84,32 @@ __attribute__((noinline)) int set_read_any(int handle, long long *values, double
     int result = set_find_with_events(handle, &set);
     if (result != PAPI_OK) return result;
     if (!values) return fail_null("values");
-    papi_sample_t totals[set->counter_count];
+    papi_sample_t starts[set->counter_count], totals[set->counter_count];
+    struct interval interval = {starts, totals};
     double shares[set->member_count];
-    bool was_running = false;
-    result = measure(set, totals, values, shares_wanted ? shares_wanted : shares, &was_running);
-    return result != PAPI_OK || shares_wanted ? result : set_check_all_counted(set, shares);
+    struct visit visit = set_begin_visit(set);
+    if (!sample_interval(set, starts, totals, &result)) {
+        result = read_held(set, values, shares_wanted);
+    } else if (result == PAPI_OK && shares_wanted) {
+        set_evaluate(set, &interval, SCALE_BY_OWN_TIMES, values, shares_wanted);
+    } else if (result == PAPI_OK) {
+        set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares);
+        result = check_counted(set, &interval, shares);
+    }
+    set_end_visit(set, visit);
+    return result;
+}
+
+GENERAL int read_indirectly(int handle, long long *values) {
+    struct set *set = direct_set(handle, DIRECT_OVERFLOWING);
+    if (set && values) return set->plugin.read_since(&set->plugin, values, set->baseline);
+    return set_read_any(handle, values, NULL);
 }
 
 int PAPI_read(int handle, long long *values) {
     struct set *set = direct_set(handle, DIRECT_RUNNING);
     if (set && values) return set->plugin.read_since(&set->plugin, values, set->baseline);
-    return set_read_any(handle, values, NULL);
+    return read_indirectly(handle, values);
 }
 
 int papillon_read_shares(int handle, long long *values, double *shares) {
@@ -114,15 +131,16 @@ int set_take_baseline(struct set *set) {
 }
 
 GENERAL int reset_any(int handle) {
-    struct set *set;
+    struct set *set = direct_set(handle, DIRECT_OVERFLOWING);
+    if (set) return set->plugin.read_since(&set->plugin, set->baseline, ZEROS);
     int result = set_find(handle, &set);
     if (result != PAPI_OK) return result;
-    struct visit visit = begin_visit(set);
-    if (set->running)
+    struct visit visit = set_begin_visit(set);
+    if (set_is_running(set))
         result = set_take_baseline(set);
     else
         set_clear_held(set);
-    end_visit(set, visit);
+    set_end_visit(set, visit);
     return result;
 }
 
@@ -131,40 +149,53 @@ int PAPI_reset(int handle) {
     return set ? set->plugin.read_since(&set->plugin, set->baseline, ZEROS) : reset_any(handle);
 }
 
+/* Gives the values since the baseline and moves it, unless that fails. */
+static int take_values(struct set *set, long long *values) {
+    papi_sample_t starts[set->counter_count], totals[set->counter_count];
+    struct interval interval = {starts, totals};
+    double shares[set->member_count];
+    int result;
+    if (!sample_interval(set, starts, totals, &result)) {
+        result = read_held(set, values, NULL);
+        if (result == PAPI_OK) set_clear_held(set);
+        return result;
+    }
+    if (result != PAPI_OK) return result;
+    set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares);
+    result = check_counted(set, &interval, shares);
+    if (result == PAPI_OK && !set_claim_interval(set, starts, totals))
+        set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares);
+    return result;
+}
+
 /* A failure adds nothing and resets nothing, so the next call covers this interval too. */
 GENERAL int accumulate_any(int handle, long long *sums) {
     struct set *set;
     int result = set_find_with_events(handle, &set);
     if (result != PAPI_OK) return result;
     if (!sums) return fail_null("values");
-    papi_sample_t totals[set->counter_count];
     long long values[set->member_count];
-    double shares[set->member_count];
-    bool was_running = false;
-    result = measure(set, totals, values, shares, &was_running);
-    if (result == PAPI_OK) result = set_check_all_counted(set, shares);
-    if (result != PAPI_OK) return result;
-    for (size_t i = 0; i < set->member_count; i++)
+    struct visit visit = set_begin_visit(set);
+    result = take_values(set, values);
+    set_end_visit(set, visit);
+    for (size_t i = 0; result == PAPI_OK && i < set->member_count; i++)
         sums[i] = event_accumulate(set->members[i].event, sums[i], values[i]);
-    if (was_running)
-        set_move_baseline(set, totals);
-    else
-        set_clear_held(set);
-    return PAPI_OK;
+    return result;
 }
 
 int PAPI_accum(int handle, long long *sums) {
     struct set *set = direct_set(handle, DIRECT_RUNNING);
     if (!set || !sums) return accumulate_any(handle, sums);
-    int result = set->plugin.read_since(&set->plugin, set->scratch, set->baseline);
+    int result = set->plugin.read_since(&set->plugin, set->scratch, ZEROS);
     if (result != PAPI_OK) return result;
-    long long *baseline = set->baseline, *values = set->scratch;
-    size_t i = 0, count = set->counter_count;
-    do { /* a running set is never empty */
-        long long value = values[i];
-        sums[i] = plus(sums[i], value);
-        baseline[i] = plus(baseline[i], value);
-    } while (++i < count);
+    long long *baseline = set->baseline, *totals = set->scratch;
+    ptrdiff_t i = (ptrdiff_t)set->counter_count - 1; /* a running set is never empty */
+    do {
+        long long total = totals[i], growth = minus(total, baseline[i]);
+        if (__builtin_expect(growth < 0, 0)) continue; /* a signal handler has reset it since */
+        baseline[i] = total;
+        sums[i] = plus(sums[i], growth);
+    } while (--i >= 0);
     return PAPI_OK;
 }
 
@@ -179,7 +210,7 @@ int PAPI_write(int handle, long long *values) {
     if (!set->component->plugin.write || !all_native)
         return failure(PAPI_ENOSUPP, "these events cannot be set; PAPI_reset zeroes a counter");
     lock_acquire();
-    if (!set->is_open) result = set_open(set);
+    if (!set_is_usable(set)) result = set_open(set);
     lock_release();
     return result == PAPI_OK ? set->component->plugin.write(&set->plugin, values) : result;
 }

@@ -9,7 +9,7 @@
 /* Keeps a general path's frame and saved registers off the direct path. */
 #define GENERAL static __attribute__((noinline))
 
-/* A plain set that this thread started and that is in that state, or NULL. */
+/* A READ_DIRECT set that this thread started and that is in that state, or NULL. */
 static inline struct set *direct_set(int handle, enum direct_state state) {
     struct set *set = set_in_slot(handle);
     bool matches = set && atomic_load_explicit(&set->direct_key, memory_order_relaxed) ==
@@ -18,9 +18,10 @@ static inline struct set *direct_set(int handle, enum direct_state state) {
 }
 
 int set_find_with_events(int handle, struct set **set);
-/* Without `shares`, an event that had no turn on a counter is a failure. */
+/* PAPI_read's general path, and with `shares` papillon_read_shares. */
 int set_read_any(int handle, long long *values, double *shares);
-int set_check_all_counted(const struct set *set, const double *shares);
+/* Fails if the values that a stopped set holds are no estimates at all. */
+int set_check_held(const struct set *set);
 int set_take_baseline(struct set *set);
 void set_clear_held(struct set *set);
 

@@ -14,11 +14,13 @@ struct member {
     /* What a stopped set shows: the value at its stop, and the share of the time counted. */
     long long held;
     double share;
-    struct watch *watch; /* NULL unless it overflows */
+    long long long_run_part; /* `held` less the value that the interval's own times give */
+    struct watch *watch;     /* NULL unless it overflows */
 };
 
 struct counter {
     uint64_t enabled_baseline, running_baseline;
+    uint64_t enabled_at_turn;   /* at the end of the last interval in which it was counted */
     _Atomic uint64_t unwrapped; /* the highest total seen of a counter that wraps */
 };
 
@@ -29,8 +31,29 @@ struct set_options {
     bool inherit, multiplex, from_exec;
 };
 
-/* Of a plain set: it runs, or it has not changed since PAPI_stop's direct path. */
-enum direct_state { DIRECT_RUNNING, DIRECT_STOPPED };
+/* state.h says who may take a set from which state to which. */
+enum set_state {
+    SET_CLOSED,   /* the plugin knows nothing of it; its next edit or start opens it */
+    SET_CHANGING, /* the plugin is opening, extending or closing it */
+    SET_FAILED,   /* open, but not to be used: its next edit or start opens it again */
+    SET_STOPPED,
+    SET_RUNNING,
+    SET_STOPPING /* one thread has won the right to stop it, and others may still read it */
+};
+
+/* How an open set is read on the thread that opened it. */
+enum read_method {
+    READ_SAMPLES,  /* by the plugin's `read` */
+    READ_SHORTCUT, /* by its `read_since` */
+    READ_DIRECT    /* likewise, and each member is just the counter at its position */
+};
+
+/* What the direct path may do with a READ_DIRECT set. */
+enum direct_state {
+    DIRECT_RUNNING,    /* read, reset, accumulate and stop */
+    DIRECT_STOPPED,    /* start: it has not changed since PAPI_stop's direct path */
+    DIRECT_OVERFLOWING /* read and reset: a handler may cut into any other call */
+};
 
 struct set {
     /* direct_key(handle) plus a direct_state, or 0 if calls must take the general path. First,
@@ -38,27 +61,25 @@ struct set {
     _Atomic uintptr_t direct_key;
     papi_set_t plugin;
     long long *baseline; /* each counter's total at the last start or reset */
-    long long *scratch;  /* a value for each counter, for PAPI_accum */
+    long long *scratch;  /* a total for each counter, for the direct path */
     int handle;
-    _Atomic bool running;
+    _Atomic enum set_state state;
 
-    /* The rest of this group holds only while it is open. A set that is not open, such as after a
-     * removal or a fork, is opened by its next start. */
-    bool is_open;
-    bool has_shortcut; /* read_since may serve in place of read */
-    bool is_plain;     /* and each member is just the counter at its position */
-    bool in_plugin;    /* the plugin is opening, extending or closing it */
+    /* This group holds only while it is open. */
+    enum read_method read_method;
     _Atomic(struct thread *) opener;
-    atomic_int visitors; /* other threads that are reading it */
+    atomic_int visitors;   /* calls on it from other threads than the opener */
+    uint64_t longest_miss; /* the longest interval in which some counter had no turn */
 
-    /* When a running set was stopped by a thread's end or a fork: its next PAPI_stop succeeds, or,
-     * if its counts are gone, the reason that reads give until it is reset or started. */
-    bool stop_is_due;
-    const char *loss;
+    /* What the last stop left, besides the members' values. */
+    _Atomic(const char *) loss; /* why there are none, until the next reset or start; or NULL */
+    bool is_starved;            /* some counter had waited too long for a turn */
+    _Atomic bool stop_is_due;   /* a thread's end stopped it, so the next PAPI_stop succeeds */
 
     struct component *component;
     struct set_options options;
-    struct watches *watches; /* NULL unless a member overflows */
+    struct watches *watches;   /* NULL unless a member overflows */
+    struct ancestry *ancestry; /* NULL unless it has been opened to inherit */
 
     /* The arrays share one allocation, and one capacity. */
     size_t member_count, counter_count, leaf_count, capacity;

@@ -4,6 +4,7 @@
 #include "library.h"
 #include "overflow/watch.h"
 #include "sets/members.h"
+#include "sets/state.h"
 #include "sets/table.h"
 
 int PAPI_create_eventset(int *handle) {
@@ -128,7 +129,7 @@ int PAPI_state(int handle, int *state) {
     struct set *set;
     int result = set_find(handle, &set);
     if (result != PAPI_OK) return result;
-    *state = (set->running ? PAPI_RUNNING : PAPI_STOPPED) | watches_state(set);
+    *state = (set_is_running(set) ? PAPI_RUNNING : PAPI_STOPPED) | watches_state(set);
     if (set->options.multiplex) *state |= PAPI_MULTIPLEXING;
     if (set->options.thread) *state |= PAPI_ATTACHED;
     if (set->component && set->options.cpu >= 0) *state |= PAPI_CPU_ATTACHED;

@@ -3,18 +3,15 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "overflow/watch.h"
+#include "sets/ancestry.h"
 #include "sets/arithmetic.h"
 #include "sets/binding.h"
+#include "sets/multiplexing.h"
 #include "sets/reading.h"
+#include "sets/state.h"
 
 static bool is_still_when_stopped(const struct set *set) {
     return set->plugin.traits & PAPI_TRAIT_STILL_WHEN_STOPPED;
-}
-
-void set_lose(struct set *set, const char *reason) {
-    set_close_direct_path(set);
-    set->loss = reason;
-    set->running = false;
 }
 
 static inline int stop_plugin(struct set *set) {
@@ -22,10 +19,7 @@ static inline int stop_plugin(struct set *set) {
     return stop ? stop(&set->plugin) : PAPI_OK;
 }
 
-static int switch_off(struct set *set) {
-    if (set->watches) watches_stop(set);
-    return stop_plugin(set);
-}
+/* ---- Start ---- */
 
 static int switch_on(struct set *set) {
     int (*start)(papi_set_t *) = set->component->plugin.start;
@@ -37,12 +31,15 @@ static int switch_on(struct set *set) {
     if (result != PAPI_OK) return result;
     /* What follows the baseline is counted, so all that can is done before it. */
     set->options.from_exec = false;
-    uintptr_t key = set->is_plain ? direct_key(set->handle) + DIRECT_RUNNING : 0;
+    if (set->ancestry) set->ancestry->was_started = true;
+    bool is_direct = set->read_method == READ_DIRECT;
+    enum direct_state direct = set->watches ? DIRECT_OVERFLOWING : DIRECT_RUNNING;
+    uintptr_t key = is_direct ? direct_key(set->handle) + direct : 0;
     if (!is_still_when_stopped(set))
-        result = set->is_plain ? set->plugin.read_since(&set->plugin, set->baseline, ZEROS)
-                               : set_take_baseline(set);
+        result = is_direct ? set->plugin.read_since(&set->plugin, set->baseline, ZEROS)
+                           : set_take_baseline(set);
     if (result != PAPI_OK) return result;
-    atomic_store_explicit(&set->running, true, memory_order_release);
+    atomic_store_explicit(&set->state, SET_RUNNING, memory_order_release);
     atomic_store_explicit(&set->direct_key, key, memory_order_relaxed);
     return PAPI_OK;
 }
@@ -56,6 +53,10 @@ GENERAL int close_after(struct set *set, int result) {
 }
 
 GENERAL int open_and_start(struct set *set) {
+    if (set_is_visited_here(set))
+        return failure(PAPI_EISRUN,
+                       "this signal handler interrupted a call on the event set, so it "
+                       "cannot open the set again; start it outside the handler");
     lock_acquire();
     int result = set_open(set);
     lock_release();
@@ -77,9 +78,9 @@ GENERAL int recover_from_start(struct set *set, int result) {
 
 GENERAL int start_any(int handle) {
     struct set *set = set_in_slot(handle);
-    if (!set || set->handle != handle || set->running || set->member_count == 0)
+    if (!set || set->handle != handle || set_is_running(set) || set->member_count == 0)
         return fail_to_start(handle);
-    if (!set_is_open_here(set)) return open_and_start(set);
+    if (set->state != SET_STOPPED || !set_was_opened_here(set)) return open_and_start(set);
     int result = switch_on(set);
     return result == PAPI_OK ? result : recover_from_start(set, result);
 }
@@ -92,74 +93,130 @@ int PAPI_start(int handle) {
     if (result == PAPI_OK && !is_still_when_stopped(set))
         result = set->plugin.read_since(&set->plugin, set->baseline, ZEROS);
     if (result != PAPI_OK) return recover_from_start(set, result);
-    atomic_store_explicit(&set->running, true, memory_order_release);
+    atomic_store_explicit(&set->state, SET_RUNNING, memory_order_release);
     set_open_direct_path(set, DIRECT_RUNNING);
     return PAPI_OK;
 }
 
-static int fail_to_stop(struct set *set, int result) {
+/* ---- Stop ---- */
+
+/* Other threads may be reading the set, so it stays open. */
+GENERAL int fail_to_stop(struct set *set, int result) {
     set_lose(set, "the event set failed at its stop, and its counts are lost; start it again");
-    return close_after(set, result);
+    return result;
 }
 
-int set_stop(struct set *set, long long *values) {
-    papi_sample_t starts[set->counter_count], totals[set->counter_count];
-    long long held[set->member_count];
-    double shares[set->member_count];
-    bool still = is_still_when_stopped(set);
-    int result = still ? switch_off(set) : PAPI_OK;
-    if (result == PAPI_OK) result = set_sample(set, totals);
-    if (result == PAPI_OK && !still) result = switch_off(set);
-    if (result != PAPI_OK) return fail_to_stop(set, result);
+static int stop_and_sample(struct set *set, papi_sample_t *totals) {
+    if (is_still_when_stopped(set)) {
+        int result = stop_plugin(set);
+        return result == PAPI_OK ? set_sample(set, totals) : result;
+    }
+    int result = set_sample(set, totals), stopped = stop_plugin(set);
+    return result == PAPI_OK ? stopped : result;
+}
 
-    set_copy_baseline(set, starts);
-    set_evaluate(set, starts, totals, held, shares);
+static void hold_values(struct set *set, const struct interval *interval, long long *values) {
+    long long held[set->member_count], by_own_times[set->member_count];
+    double shares[set->member_count];
+    set_evaluate(set, interval, SCALE_FOR_SUMS, held, shares);
+    if (set->options.multiplex)
+        set_evaluate(set, interval, SCALE_BY_OWN_TIMES, by_own_times, shares);
     for (size_t i = 0; i < set->member_count; i++) {
-        set->members[i].held = held[i];
-        set->members[i].share = shares[i];
+        struct member *member = &set->members[i];
+        member->held = held[i];
+        member->share = shares[i];
+        member->long_run_part = set->options.multiplex ? minus(held[i], by_own_times[i]) : 0;
         if (values) values[i] = held[i];
     }
+}
+
+/* Stops the set even if it fails. `values` may be NULL. */
+static int stop_running(struct set *set, long long *values, bool at_thread_end) {
+    papi_sample_t starts[set->counter_count], totals[set->counter_count];
+    struct interval interval = {starts, totals};
+    if (set->watches) watches_stop(set);
     set_close_direct_path(set);
-    set->running = false;
-    /* Another thread's read may still be using the baseline. */
+    set_copy_baseline(set, starts);
+    int result = stop_and_sample(set, totals);
+    if (result != PAPI_OK) return fail_to_stop(set, result);
+
+    hold_values(set, &interval, values);
+    if (set->options.multiplex) set->is_starved = multiplexing_is_starved(set, &interval);
+    set->stop_is_due = at_thread_end;
+    result = values ? set_check_held(set) : PAPI_OK;
+
+    /* The next start must take the baseline if another thread's call may still move it. */
+    bool is_opener = set->state == SET_RUNNING;
+    if (!is_opener) set->plugin.traits &= ~(unsigned)PAPI_TRAIT_STILL_WHEN_STOPPED;
+    set->state = SET_STOPPED;
+    if (!is_opener) return result;
     if (set->visitors == 0)
         set_move_baseline(set, totals);
     else
         set->plugin.traits &= ~(unsigned)PAPI_TRAIT_STILL_WHEN_STOPPED;
-    return values ? set_check_all_counted(set, shares) : PAPI_OK;
+    return result;
+}
+
+void set_stop_at_thread_end(struct set *set) {
+    error_mute();
+    stop_running(set, NULL, true);
+    error_unmute();
+}
+
+/* Returns false if the set turns out not to be running. */
+static bool stop_from_afar(struct set *set, long long *values, int *result) {
+    /* A signal handler must not wait for the stop that it interrupted. */
+    if (set->state == SET_STOPPING && (set_is_visited_here(set) || set_was_opened_here(set)))
+        return false;
+    struct visit visit = set_begin_visit(set);
+    bool is_claimed = set_claim_stop(set);
+    if (is_claimed) *result = stop_running(set, values, false);
+    set_end_visit(set, visit);
+    return is_claimed;
 }
 
 GENERAL int stop_any(int handle, long long *values) {
     struct set *set;
     int result = set_find(handle, &set);
     if (result != PAPI_OK) return result;
-    if (set->running) return set_stop(set, values);
-    if (set->loss) return error_code(error_record_text(PAPI_ECLOST, set->loss));
-    if (!set->stop_is_due)
+    if (set->state == SET_RUNNING && set_was_opened_here(set))
+        return stop_running(set, values, false);
+    if (stop_from_afar(set, values, &result)) return result;
+    const char *loss = set->loss;
+    if (loss) return error_code(error_record_text(PAPI_ECLOST, loss));
+    if (!atomic_exchange(&set->stop_is_due, false))
         return failure(PAPI_ENOTRUN, "the event set is not running; call PAPI_start first");
-    set->stop_is_due = false;
     return values ? set_read_any(handle, values, NULL) : PAPI_OK;
+}
+
+/* The totals are the next start's baseline. They are stored and not added up, since a signal
+ * handler may reset the set meanwhile. */
+GENERAL int stop_still_set(struct set *set, long long *values) {
+    int result = stop_plugin(set);
+    if (result == PAPI_OK) result = set->plugin.read_since(&set->plugin, set->scratch, ZEROS);
+    if (result != PAPI_OK) return fail_to_stop(set, result);
+    size_t count = set->member_count;
+    for (size_t i = 0; i < count; i++)
+        set->members[i].held = values[i] = minus(set->scratch[i], set->baseline[i]);
+    set_open_direct_path(set, DIRECT_STOPPED);
+    /* Other threads use the baseline until the set no longer runs. */
+    atomic_store_explicit(&set->state, SET_STOPPED, memory_order_release);
+    for (size_t i = 0; i < count; i++) set->baseline[i] = set->scratch[i];
+    return PAPI_OK;
 }
 
 int PAPI_stop(int handle, long long *values) {
     struct set *set = direct_set(handle, DIRECT_RUNNING);
-    if (!set || !values || set->watches) return stop_any(handle, values);
-    bool still = is_still_when_stopped(set);
-    int result = still ? stop_plugin(set) : PAPI_OK;
-    if (result == PAPI_OK) result = set->plugin.read_since(&set->plugin, values, set->baseline);
-    if (result == PAPI_OK && !still) result = stop_plugin(set);
-    if (result != PAPI_OK) return fail_to_stop(set, result);
-    /* A running set is never empty. Other threads use the baseline until it no longer runs. */
-    size_t i = 0, count = set->member_count;
+    if (!set || !values) return stop_any(handle, values);
+    if (is_still_when_stopped(set)) return stop_still_set(set, values);
+    int result = set->plugin.read_since(&set->plugin, values, set->baseline);
+    int stopped = stop_plugin(set);
+    if ((result | stopped) != PAPI_OK) return fail_to_stop(set, result ? result : stopped);
+    size_t i = 0, count = set->member_count; /* a running set is never empty */
     struct member *members = set->members;
     do members[i].held = values[i];
     while (++i < count);
     set_open_direct_path(set, DIRECT_STOPPED);
-    atomic_store_explicit(&set->running, false, memory_order_release);
-    if (!still) return PAPI_OK;
-    long long *baseline = set->baseline;
-    i = 0;
-    do baseline[i] = plus(baseline[i], values[i]);
-    while (++i < count);
+    atomic_store_explicit(&set->state, SET_STOPPED, memory_order_release);
     return PAPI_OK;
 }

@@ -4,9 +4,7 @@
 
 #include "sets/set.h"
 
-/* Stops a running set, even if it fails. `values` may be NULL. */
-int set_stop(struct set *set, long long *values);
-/* Marks a running set as stopped without its counts. `reason` is a literal. */
-void set_lose(struct set *set, const char *reason);
+/* For a set that set_claim_stop has won. Its next PAPI_stop gives the outcome. */
+void set_stop_at_thread_end(struct set *set);
 
 #endif

@@ -5,9 +5,9 @@
 #include "library.h"
 #include "sets/binding.h"
 #include "sets/members.h"
+#include "sets/state.h"
 #include "sets/switching.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 _Atomic(struct set *) set_table[MAX_SETS];
@@ -45,14 +45,15 @@ int set_find(int handle, struct set **set) {
 int set_begin_edit(int handle, struct set **set) {
     lock_acquire();
     int result = set_find(handle, set);
-    if (result == PAPI_OK && (*set)->running)
+    if (result == PAPI_OK) set_await_close(*set);
+    if (result == PAPI_OK && set_is_running(*set))
         result = failure(PAPI_EISRUN, "the event set is running; call PAPI_stop first");
     return result == PAPI_OK ? result : library_leave(result);
 }
 
 static void destroy_if_abandoned(struct set *set, const struct thread *thread) {
     (void)thread;
-    if (!set->creator && !set->is_open) set_destroy(set);
+    if (!set->creator && set->state == SET_CLOSED) set_destroy(set);
 }
 
 int set_create(struct set **created) {
@@ -87,7 +88,7 @@ void set_destroy(struct set *set) {
 }
 
 static void destroy_if_idle_and_created_by(struct set *set, const struct thread *thread) {
-    if (set->creator == thread && !set->running) set_destroy(set);
+    if (set->creator == thread && !set_is_running(set)) set_destroy(set);
 }
 
 void sets_destroy_idle_of(const struct thread *thread) {
@@ -101,20 +102,19 @@ void sets_destroy_all(void) {
 static void outlive(struct set *set, const struct thread *thread) {
     bool created_there = set->creator == thread;
     if (created_there) set->creator = NULL;
-    if (!set->is_open || set->opener != thread) return;
+    if (set->state <= SET_CHANGING || set->opener != thread) return;
     bool counts_only_that_thread = set_counts_opener(set) && !set->options.inherit;
-    if (set->running && counts_only_that_thread) {
-        error_mute();
-        set->stop_is_due = set_stop(set, NULL) == PAPI_OK;
-        error_unmute();
-    } else if (set->running && (created_there || set->watches)) {
-        set_lose(set, "the thread that started this event set has ended; start the set again");
-    } else if (set->running) {
+    if (set->state == SET_RUNNING && !counts_only_that_thread && !created_there && !set->watches) {
         set_close_direct_path(set);
         set->opener = NULL;
         return;
     }
-    while (set->visitors > 0) sched_yield();
+    if (set_claim_stop(set)) {
+        if (counts_only_that_thread)
+            set_stop_at_thread_end(set);
+        else
+            set_lose(set, "the thread that started this event set has ended; start the set again");
+    }
     set_close(set);
 }
 
@@ -122,7 +122,7 @@ void sets_outlive_thread(const struct thread *thread) { visit_sets(outlive, thre
 
 void sets_after_fork(void) {
     for (struct set *set = newest; set; set = set->next) {
-        if (set->running)
+        if (set_is_running(set))
             set_lose(set, "this event set was counting in the parent process; start it again to "
                           "count in the child");
         set->visitors = 0;

@@ -9,9 +9,9 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/* As PAPI_read, and gives for each event the share of the time that it really counted: 1 unless
- * it was multiplexed. A share of 0 marks an event that never got a counter; that is no failure
- * here, as it is for PAPI_read. */
+/* As PAPI_read, and gives for each event the share of the interval that it really counted: 1 unless
+ * it was multiplexed. Each value is scaled by just that share, however short the interval. A share
+ * of 0 marks an event that had no counter in it, and is never a failure. */
 int papillon_read_shares(int set, long long *values, double *shares);
 
 /* Makes the next start of an attached set take effect when its thread calls exec. */

@@ -33,6 +33,11 @@ static int take_failure(const papi_set_t *set, int *failure) {
     return set->host->fail(code, "the test asked for this failure");
 }
 
+static void take_hook(_Atomic(fake_hook_fn *) *place) {
+    fake_hook_fn *hook = atomic_exchange(place, NULL);
+    if (hook) hook();
+}
+
 static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     static const char *const not_yet_known[] = {NULL};
     note("", host->name, host->thread_slot(host) ? "+" : "");
@@ -110,6 +115,7 @@ static int read_totals(papi_set_t *set, papi_sample_t *samples) {
         if (set->events[i]->id == LEVEL) samples[i].value = fake.level;
         if (set->events[i]->id == JOULES) memcpy(&samples[i].value, &joules, sizeof joules);
     }
+    take_hook(&fake.in_read);
     return take_failure(set, &fake.read_failure);
 }
 
@@ -118,6 +124,7 @@ static int read_since(papi_set_t *set, long long *values, const long long *basel
     int result = take_failure(set, &fake.read_failure);
     for (size_t i = 0; result == PAPI_OK && i < set->count; i++)
         values[i] = (long long)(set_total(set, i).value - (uint64_t)baseline[i]);
+    take_hook(&fake.in_read);
     return result;
 }
 
@@ -150,6 +157,7 @@ static int extend(papi_set_t *set, size_t first) {
 }
 
 static void close_set(papi_set_t *set) {
+    take_hook(&fake.in_close);
     fake.last_request = *set;
     fake.open_sets--;
     free(set->state);

@@ -10,14 +10,19 @@
 #define TESTS_PLUGINS_FAKE_H
 
 #include <papi_plugin.h>
+#include <stdatomic.h>
 
 enum { FAKE_COUNTERS = 600 };
+
+typedef void fake_hook_fn(void);
 
 struct fake {
     uint64_t totals[FAKE_COUNTERS], running[FAKE_COUNTERS], enabled, level;
     size_t counter_limit; /* 0 for none */
     /* The next such call fails with this code. */
     int open_failure, start_failure, read_failure, stop_failure;
+    /* The next read calls this once it has its totals, and the next close at its beginning. */
+    _Atomic(fake_hook_fn *) in_read, in_close;
 
     _Atomic int open_sets, opens, reads, surveys, thread_slots;
     papi_set_t last_request;

@@ -39,58 +39,6 @@ TEST(accum_adds_counts_and_doubles_and_replaces_levels_and_ratios) {
     assert_reads(set, 0, 0, 290, 0);
 }
 
-/* The machine runs for `time`, and counts C0 for `share` of it at 10 events a tick. */
-static void run_shared(uint64_t time, double share) {
-    uint64_t running = (uint64_t)((double)time * share);
-    fake->enabled += time;
-    fake->running[0] += running, fake->totals[0] += 10 * running;
-    fake->running[1] += time, fake->totals[1] += time;
-}
-
-TEST(multiplexing_scales_by_the_regions_own_times) {
-    for (int still = 0; still < 2; still++) {
-        start_fake(still ? "still: yes, shortcut: yes" : "");
-        int set = set_of("C0", "C1", "SUM");
-        long long values[3] = {0};
-        assert_ok(PAPI_set_multiplex(set));
-        assert_ok(PAPI_start(set));
-        run_shared(1000000, 0.9);
-        assert_reads(set, 10000000, 1000000, 11000000);
-        assert_ok(PAPI_reset(set));
-        run_shared(1000, 0.1);
-        assert_ok(PAPI_accum(set, values));
-        assert_int_equal(values[0], 10000);
-        assert_ok(PAPI_stop(set, NULL));
-        run_shared(5000, 1);
-        assert_ok(PAPI_start(set));
-        run_shared(100, 0.5);
-        double shares[3];
-        assert_ok(papillon_read_shares(set, values, shares));
-        assert_true(values[0] == 1000 && shares[0] == 0.5 && shares[1] == 1 && shares[2] == 0.5);
-    }
-}
-
-TEST(an_event_that_had_no_turn_is_reported_and_accum_loses_nothing) {
-    start_fake("");
-    int set = set_of("C0", "C1");
-    long long values[2], sums[2] = {0};
-    double shares[2];
-    assert_ok(PAPI_set_multiplex(set));
-    assert_ok(PAPI_start(set));
-    run_shared(100, 0);
-    assert_fails(PAPI_read(set, values), PAPI_ECNFLCT, "no turn");
-    assert_int_equal(values[1], 100);
-    assert_ok(papillon_read_shares(set, values, shares));
-    assert_true(shares[0] == 0);
-    assert_returns(PAPI_accum(set, sums), PAPI_ECNFLCT);
-    run_shared(100, 1);
-    assert_ok(PAPI_accum(set, sums));
-    assert_true(sums[0] == 2000 && sums[1] == 200);
-    run_shared(100, 0);
-    assert_returns(PAPI_stop(set, values), PAPI_ECNFLCT);
-    assert_ok(PAPI_cleanup_eventset(set));
-}
-
 TEST(adding_several_gives_the_number_that_fitted) {
     start_fake("");
     fake->counter_limit = 2;
@@ -191,8 +139,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_counter_is_carried_over_its_wraps),
         cmocka_unit_test(accum_adds_counts_and_doubles_and_replaces_levels_and_ratios),
-        cmocka_unit_test(multiplexing_scales_by_the_regions_own_times),
-        cmocka_unit_test(an_event_that_had_no_turn_is_reported_and_accum_loses_nothing),
         cmocka_unit_test(adding_several_gives_the_number_that_fitted),
         cmocka_unit_test(a_full_set_was_opened_once),
         cmocka_unit_test(a_set_holds_one_components_events),

@@ -1,0 +1,61 @@
+#include "sets/multiplexing.h"
+
+/* In nanoseconds of time enabled. */
+enum {
+    STARVED_AFTER = 1000000000,
+    /* Twice the kernel's longest tick, at each of which it moves a set on by one counter. */
+    WAIT_FOR_A_COUNTER = 20000000,
+    /* A counter's first turn would make its share look tiny and its counts huge. So it is taken to
+     * have had the set's mean share for this long before. */
+    ASSUMED_PAST = 50000000
+};
+
+static uint64_t longest_fair_wait(const struct set *set) {
+    uint64_t round = set->counter_count * WAIT_FOR_A_COUNTER;
+    return round > STARVED_AFTER ? round : STARVED_AFTER;
+}
+
+bool multiplexing_is_short(const struct set *set, papi_sample_t start, papi_sample_t total) {
+    /* An interval from the opening on has no other times than its own. */
+    return start.time_enabled > 0 && total.time_enabled - start.time_enabled <=
+                                         2 * __atomic_load_n(&set->longest_miss, __ATOMIC_RELAXED);
+}
+
+double multiplexing_mean_share(const struct set *set, const papi_sample_t *totals) {
+    double enabled = 0, running = 0;
+    for (size_t i = 0; i < set->counter_count; i++) {
+        enabled += (double)totals[i].time_enabled;
+        running += (double)totals[i].time_running;
+    }
+    return enabled > 0 ? running / enabled : 1;
+}
+
+double multiplexing_long_run_share(papi_sample_t total, double mean_share) {
+    return ((double)total.time_running + mean_share * ASSUMED_PAST) /
+           ((double)total.time_enabled + ASSUMED_PAST);
+}
+
+static bool had_turn(const struct interval *interval, size_t position) {
+    return interval->totals[position].time_running !=
+           interval_start(interval, position).time_running;
+}
+
+bool multiplexing_is_starved(const struct set *set, const struct interval *interval) {
+    for (size_t i = 0; i < set->counter_count; i++) {
+        uint64_t last_turn = __atomic_load_n(&set->counters[i].enabled_at_turn, __ATOMIC_RELAXED);
+        int64_t wait = (int64_t)(interval->totals[i].time_enabled - last_turn);
+        if (!had_turn(interval, i) && wait >= (int64_t)longest_fair_wait(set)) return true;
+    }
+    return false;
+}
+
+void multiplexing_end_interval(struct set *set, const struct interval *interval) {
+    for (size_t i = 0; i < set->counter_count; i++) {
+        uint64_t end = interval->totals[i].time_enabled;
+        uint64_t length = end - interval_start(interval, i).time_enabled;
+        if (had_turn(interval, i))
+            __atomic_store_n(&set->counters[i].enabled_at_turn, end, __ATOMIC_RELAXED);
+        else if (length > set->longest_miss && length < longest_fair_wait(set))
+            __atomic_store_n(&set->longest_miss, length, __ATOMIC_RELAXED);
+    }
+}
