@@ -57,7 +57,6 @@ static int need(const struct set *set, unsigned capability, const char *what) {
 static int need_unattached(const struct set *set) {
     if (set->options.thread || set->options.cpu >= 0)
         return failure(PAPI_EINVAL, "the event set is attached already; call PAPI_detach first");
-    if (set->watches) return failure(PAPI_EINVAL, "an event set that overflows cannot be attached");
     return PAPI_OK;
 }
 

@@ -48,6 +48,11 @@ static int create_timer(struct set *set) {
 }
 
 int watches_attach(struct set *set) {
+    if (set->options.cpu >= 0 ||
+        (set->options.thread && set->options.thread != syscall(SYS_gettid)))
+        return failure(
+            PAPI_EINVAL,
+            "an event set that is attached to another thread or to a CPU cannot overflow");
     struct watches *watches = set->watches;
     size_t polled = 0;
     for (size_t i = 0; i < set->member_count; i++)
@@ -157,8 +162,6 @@ static int check_watchable(const struct set *set, size_t position, bool polled) 
                        "%s is computed from its counters, so it overflows only with "
                        "PAPI_OVERFLOW_FORCE_SW",
                        event->name);
-    if (set->options.thread || set->options.cpu >= 0)
-        return failure(PAPI_EINVAL, "an attached event set cannot overflow");
     if (position > MAX_WATCHED_POSITION)
         return failure(PAPI_ECOUNT, "only a set's first %d events can overflow",
                        MAX_WATCHED_POSITION + 1);

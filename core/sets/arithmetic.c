@@ -149,7 +149,7 @@ static struct number counter_value(struct walk *walk, size_t position) {
         is_missed && !(by_long_run && walk->shape == SHAPE_SUM && total.time_running > 0);
 
     if (by_long_run && total.time_running < total.time_enabled)
-        return scaled(value, 1 / multiplexing_long_run_share(total, walk->mean_share));
+        return scaled(value, 1 / multiplexing_long_run_share(walk->set, total, walk->mean_share));
     return running > 0 && running < enabled ? scaled(value, (double)enabled / (double)running)
                                             : value;
 }

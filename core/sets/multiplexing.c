@@ -1,18 +1,24 @@
 #include "sets/multiplexing.h"
 
+#include <math.h>
+
 /* In nanoseconds of time enabled. */
 enum {
     STARVED_AFTER = 1000000000,
-    /* Twice the kernel's longest tick, at each of which it moves a set on by one counter. */
-    WAIT_FOR_A_COUNTER = 20000000,
+    /* The kernel moves a set on by one counter at each tick. */
+    USUAL_TICK = 4000000,
+    LONGEST_TICK = 10000000,
     /* A counter's first turn would make its share look tiny and its counts huge. So it is taken to
      * have had the set's mean share for this long before. */
     ASSUMED_PAST = 50000000
 };
 
+/* The time in which each counter usually has one turn. */
+static uint64_t usual_round(const struct set *set) { return set->counter_count * USUAL_TICK; }
+
 static uint64_t longest_fair_wait(const struct set *set) {
-    uint64_t round = set->counter_count * WAIT_FOR_A_COUNTER;
-    return round > STARVED_AFTER ? round : STARVED_AFTER;
+    uint64_t two_rounds = 2 * set->counter_count * LONGEST_TICK;
+    return two_rounds > STARVED_AFTER ? two_rounds : STARVED_AFTER;
 }
 
 bool multiplexing_is_short(const struct set *set, papi_sample_t start, papi_sample_t total) {
@@ -24,15 +30,21 @@ bool multiplexing_is_short(const struct set *set, papi_sample_t start, papi_samp
 double multiplexing_mean_share(const struct set *set, const papi_sample_t *totals) {
     double enabled = 0, running = 0;
     for (size_t i = 0; i < set->counter_count; i++) {
+        bool never_waits = totals[i].time_running >= totals[i].time_enabled &&
+                           totals[i].time_enabled > usual_round(set);
+        if (never_waits) continue;
         enabled += (double)totals[i].time_enabled;
         running += (double)totals[i].time_running;
     }
     return enabled > 0 ? running / enabled : 1;
 }
 
-double multiplexing_long_run_share(papi_sample_t total, double mean_share) {
-    return ((double)total.time_running + mean_share * ASSUMED_PAST) /
-           ((double)total.time_enabled + ASSUMED_PAST);
+double multiplexing_long_run_share(const struct set *set, papi_sample_t total, double mean_share) {
+    /* In a fair rotation a counter is ahead or behind by up to a quarter of a round, which says
+     * nothing of its chances. */
+    double enabled = (double)total.time_enabled, running = (double)total.time_running;
+    if (fabs(running - mean_share * enabled) <= 0.3 * (double)usual_round(set)) return mean_share;
+    return (running + mean_share * ASSUMED_PAST) / (enabled + ASSUMED_PAST);
 }
 
 static bool had_turn(const struct interval *interval, size_t position) {

@@ -14,9 +14,9 @@
 /* Whether a counter could have missed an interval as long as this one of its own. */
 bool multiplexing_is_short(const struct set *set, papi_sample_t start, papi_sample_t total);
 
-/* Since the set was opened. */
+/* Both since the set was opened. The mean is over the counters that take turns. */
 double multiplexing_mean_share(const struct set *set, const papi_sample_t *totals);
-double multiplexing_long_run_share(papi_sample_t total, double mean_share);
+double multiplexing_long_run_share(const struct set *set, papi_sample_t total, double mean_share);
 
 /* Whether some counter has waited so long that no turn can be hoped for. */
 bool multiplexing_is_starved(const struct set *set, const struct interval *interval);

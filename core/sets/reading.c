@@ -45,15 +45,19 @@ void set_clear_held(struct set *set) {
         at->held = at->long_run_part = 0;
         at->share = 1;
     }
+    if (set->loss) set->stop_is_due = false; /* it would give zeros for the lost values */
     atomic_store_explicit(&set->loss, NULL, memory_order_relaxed);
     set->is_starved = false;
 }
 
+static int fail_empty(const struct set *set) {
+    return failure(set->component ? PAPI_EINVAL : PAPI_ENOCMP,
+                   "the event set is empty; add an event first");
+}
+
 int set_find_with_events(int handle, struct set **set) {
     int result = set_find(handle, set);
-    if (result != PAPI_OK || (*set)->member_count > 0) return result;
-    return failure((*set)->component ? PAPI_EINVAL : PAPI_ENOCMP,
-                   "the event set is empty; add an event first");
+    return result != PAPI_OK || (*set)->member_count > 0 ? result : fail_empty(*set);
 }
 
 /* Returns false if the set is not running, or no longer. The baseline is taken before the totals,
@@ -81,9 +85,10 @@ static int read_held(const struct set *set, long long *values, double *shares) {
 
 __attribute__((noinline)) int set_read_any(int handle, long long *values, double *shares_wanted) {
     struct set *set;
-    int result = set_find_with_events(handle, &set);
+    int result = set_find(handle, &set);
     if (result != PAPI_OK) return result;
     if (!values) return fail_null("values");
+    if (set->member_count == 0) return set->component ? PAPI_OK : fail_empty(set);
     papi_sample_t starts[set->counter_count], totals[set->counter_count];
     struct interval interval = {starts, totals};
     double shares[set->member_count];
@@ -102,8 +107,11 @@ __attribute__((noinline)) int set_read_any(int handle, long long *values, double
 
 GENERAL int read_indirectly(int handle, long long *values) {
     struct set *set = direct_set(handle, DIRECT_OVERFLOWING);
-    if (set && values) return set->plugin.read_since(&set->plugin, values, set->baseline);
-    return set_read_any(handle, values, NULL);
+    if (!set || !values) return set_read_any(handle, values, NULL);
+    /* A handler that resets the set runs just as the plugin's system call returns. */
+    long long baseline[set->counter_count];
+    for (size_t i = 0; i < set->counter_count; i++) baseline[i] = set->baseline[i];
+    return set->plugin.read_since(&set->plugin, values, baseline);
 }
 
 int PAPI_read(int handle, long long *values) {

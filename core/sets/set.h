@@ -74,7 +74,7 @@ struct set {
     /* What the last stop left, besides the members' values. */
     _Atomic(const char *) loss; /* why there are none, until the next reset or start; or NULL */
     bool is_starved;            /* some counter had waited too long for a turn */
-    _Atomic bool stop_is_due;   /* a thread's end stopped it, so the next PAPI_stop succeeds */
+    _Atomic bool stop_is_due;   /* a thread's end or a fork stopped it, unknown to the program */
 
     struct component *component;
     struct set_options options;

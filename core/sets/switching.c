@@ -182,11 +182,11 @@ GENERAL int stop_any(int handle, long long *values) {
     if (set->state == SET_RUNNING && set_was_opened_here(set))
         return stop_running(set, values, false);
     if (stop_from_afar(set, values, &result)) return result;
+    if (atomic_exchange(&set->stop_is_due, false))
+        return values ? set_read_any(handle, values, NULL) : PAPI_OK;
     const char *loss = set->loss;
     if (loss) return error_code(error_record_text(PAPI_ECLOST, loss));
-    if (!atomic_exchange(&set->stop_is_due, false))
-        return failure(PAPI_ENOTRUN, "the event set is not running; call PAPI_start first");
-    return values ? set_read_any(handle, values, NULL) : PAPI_OK;
+    return failure(PAPI_ENOTRUN, "the event set is not running; call PAPI_start first");
 }
 
 /* The totals are the next start's baseline. They are stored and not added up, since a signal

@@ -122,9 +122,11 @@ void sets_outlive_thread(const struct thread *thread) { visit_sets(outlive, thre
 
 void sets_after_fork(void) {
     for (struct set *set = newest; set; set = set->next) {
-        if (set_is_running(set))
+        if (set_is_running(set)) {
             set_lose(set, "this event set was counting in the parent process; start it again to "
                           "count in the child");
+            set->stop_is_due = true;
+        }
         set->visitors = 0;
         set->plugin.flags |= PAPI_SET_FORKED;
     }

@@ -6,6 +6,7 @@
 #include "support/workload.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -123,7 +124,8 @@ static volatile sig_atomic_t children_return, is_child;
 static void fork_and_wait(int signal_number) {
     int saved_errno = errno;
     pid_t child = fork();
-    if (child == 0 && !children_return) _exit(PAPI_stop(sampled_set, NULL) != PAPI_ECLOST);
+    if (child == 0 && !children_return)
+        _exit(PAPI_stop(sampled_set, (long long[1]){0}) != PAPI_ECLOST);
     is_child = child == 0;
     child_needs(signal_number && (is_child || child_wait(child) == 0));
     samples++;
@@ -226,6 +228,69 @@ TEST(a_cancelled_thread_leaves_nothing_to_wait_for) {
     assert_true(succeeds_in_child(cancel_workers));
 }
 
+static int collected_set;
+static atomic_bool has_started;
+
+static void *start_and_end(void *unused) {
+    child_needs(PAPI_start(collected_set) == PAPI_OK);
+    has_started = true;
+    return unused;
+}
+
+/* The stop comes a little later in each round. */
+static void stop_as_threads_end(void) {
+    mallopt(M_PERTURB, 0xa5);
+    collected_set = create_fault_set();
+    for (int round = 0; round < 10 * PROCESSES; round++) {
+        pthread_t worker;
+        long long count;
+        has_started = false;
+        pthread_create(&worker, NULL, start_and_end, NULL);
+        while (!has_started) sched_yield();
+        for (volatile int delay = 0; delay < 3 * round; delay++) continue;
+        child_needs(PAPI_stop(collected_set, &count) == PAPI_OK && count >= 0);
+        pthread_join(worker, NULL);
+    }
+}
+
+TEST(a_stop_that_meets_the_counted_threads_end_succeeds) {
+    assert_true(succeeds_in_child(stop_as_threads_end));
+}
+
+static void reset_sampled_set(int signal_number) {
+    child_needs(signal_number && PAPI_reset(sampled_set) == PAPI_OK);
+    samples++;
+}
+
+static void reset_on_overflow(int set, void *address, long long vector, void *context) {
+    child_needs(set == sampled_set && address && context);
+    reset_sampled_set((int)vector);
+}
+
+static void read_while_handlers_reset(void) {
+    sampled_set = create_fault_set();
+    int clock;
+    child_needs(PAPI_event_name_to_code("perf::TASK-CLOCK", &clock) == PAPI_OK);
+    child_needs(PAPI_add_event(sampled_set, clock) == PAPI_OK);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = reset_sampled_set}, NULL);
+    for (int overflows = 0; overflows < 2; overflows++) {
+        struct timeval period = {.tv_usec = overflows ? 0 : 200};
+        setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
+        child_needs(!overflows || !PAPI_overflow(sampled_set, clock, 200000, 0, reset_on_overflow));
+        child_needs(PAPI_start(sampled_set) == PAPI_OK);
+        for (samples = 0; samples < PROCESSES;) {
+            long long sums[2] = {0}, values[2];
+            child_needs(PAPI_accum(sampled_set, sums) == PAPI_OK && sums[1] >= 0);
+            child_needs(PAPI_read(sampled_set, values) == PAPI_OK && values[1] >= 0);
+        }
+        child_needs(PAPI_stop(sampled_set, NULL) == PAPI_OK);
+    }
+}
+
+TEST(no_count_is_negative_when_a_handler_resets_the_set) {
+    assert_true(succeeds_in_child(read_while_handlers_reset));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eight_threads_start_at_once_in_hundreds_of_fresh_processes),
@@ -234,6 +299,8 @@ int main(void) {
         cmocka_unit_test(a_handler_forks_during_any_call),
         SHUT_DOWN_AFTER(a_child_forked_during_any_call_can_count),
         cmocka_unit_test(a_cancelled_thread_leaves_nothing_to_wait_for),
+        cmocka_unit_test(a_stop_that_meets_the_counted_threads_end_succeeds),
+        cmocka_unit_test(no_count_is_negative_when_a_handler_resets_the_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

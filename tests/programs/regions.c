@@ -9,7 +9,8 @@
  *   EVENT:V,ENABLED,RUNNING   add to the totals of that event of tests/plugins/scripted.c
  *   exit:N                exit in round N
  *   pmi                   leave a socket in PMI_FD for commands, as MPICH's launcher does
- *   loop:N  spin:MS  slots:N,N,N,N  sh:COMMAND  cd:FOLDER  stop  shutdown  locale  peak  */
+ *   loop:N  spin:MS  kernel:KIB  slots:N,N,N,N
+ *   sh:COMMAND  cd:FOLDER  stop  shutdown  locale  peak  */
 #include "support/places.h"
 #include "support/workload.h"
 
@@ -104,6 +105,8 @@ static bool do_simple(const char *word) {
         run_instruction_loop(number(after(word, "loop:")));
     else if (after(word, "spin:"))
         spin_milliseconds(number(after(word, "spin:")));
+    else if (after(word, "kernel:"))
+        work_in_kernel(number(after(word, "kernel:")));
     else if (after(word, "slots:"))
         fill_slots((char *)after(word, "slots:"));
     else if (after(word, "sh:"))

@@ -1,5 +1,6 @@
 #include "support/workload.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -49,4 +50,11 @@ void run_instruction_loop(long rounds) {
 #else
 #error "add this architecture's two-instruction loop"
 #endif
+}
+
+void work_in_kernel(long kibibytes) {
+    static char buffer[1 << 20];
+    static int zeros;
+    if (!zeros) zeros = open("/dev/zero", O_RDONLY | O_CLOEXEC);
+    if (read(zeros, buffer, (size_t)kibibytes << 10) != kibibytes << 10) abort();
 }

@@ -103,8 +103,11 @@ static int edit_result(const struct model *model) {
 }
 
 static int read_result(const struct model *model) {
-    if (!model->exists) return PAPI_ENOEVST;
-    return model->count ? PAPI_OK : model->has_component ? PAPI_EINVAL : PAPI_ENOCMP;
+    return !model->exists ? PAPI_ENOEVST : model->has_component ? PAPI_OK : PAPI_ENOCMP;
+}
+
+static int counting_result(const struct model *model) {
+    return read_result(model) || model->count ? read_result(model) : PAPI_EINVAL;
 }
 
 static void create(struct model *model) {
@@ -150,7 +153,7 @@ static void destroy(struct model *model) {
 static void zero(struct model *model) { memset(model->values, 0, sizeof model->values); }
 
 static void start(struct model *model) {
-    int expected = model->running ? PAPI_EISRUN : read_result(model);
+    int expected = model->running ? PAPI_EISRUN : counting_result(model);
     assert_returns(on_either_thread(call_start, model->handle, NULL), expected);
     if (expected) return;
     model->started_by_worker = worker.makes_the_call;
@@ -187,8 +190,8 @@ static void reset(struct model *model) {
 
 static void accumulate(struct model *model) {
     long long sums[EVENTS] = {5, 5, 5, 5, 5, 5, 5};
-    assert_returns(on_either_thread(PAPI_accum, model->handle, sums), read_result(model));
-    if (!read_result(model)) compare(model, sums, 5);
+    assert_returns(on_either_thread(PAPI_accum, model->handle, sums), counting_result(model));
+    if (!counting_result(model)) compare(model, sums, 5);
     zero(model);
 }
 

@@ -70,7 +70,7 @@ TEST(a_short_interval_stands_for_the_missed_ones_but_read_shares_tells_what_was_
         long long values[2];
         double shares[2];
         assert_ok(is_stopped ? PAPI_stop(set, values) : PAPI_read(set, values));
-        assert_in_range(values[0], 39900, 40000);
+        assert_in_range(values[0], 39999, 40001);
         assert_int_equal(values[1], 1000);
         assert_ok(papillon_read_shares(set, values, shares));
         assert_true(values[0] == 10000 && shares[0] == 1);
