@@ -147,7 +147,8 @@ void set_clear(struct set *set) {
     set->component = NULL;
     set->options = (struct set_options){0};
     set->loss = NULL;
-    set->is_starved = set->stop_is_due = false;
+    set->is_starved = false;
+    set->stop_is_due = false;
 }
 
 int event_try_counting(struct event *event) {

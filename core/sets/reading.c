@@ -107,11 +107,8 @@ __attribute__((noinline)) int set_read_any(int handle, long long *values, double
 
 GENERAL int read_indirectly(int handle, long long *values) {
     struct set *set = direct_set(handle, DIRECT_OVERFLOWING);
-    if (!set || !values) return set_read_any(handle, values, NULL);
-    /* A handler that resets the set runs just as the plugin's system call returns. */
-    long long baseline[set->counter_count];
-    for (size_t i = 0; i < set->counter_count; i++) baseline[i] = set->baseline[i];
-    return set->plugin.read_since(&set->plugin, values, baseline);
+    if (set && values) return set->plugin.read_since(&set->plugin, values, set->baseline);
+    return set_read_any(handle, values, NULL);
 }
 
 int PAPI_read(int handle, long long *values) {

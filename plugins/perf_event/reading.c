@@ -10,6 +10,12 @@ static long long since(uint64_t total, long long baseline) {
     return (long long)(total - (uint64_t)baseline);
 }
 
+/* A signal handler that resets the set mostly runs just as a system call returns. */
+ALWAYS_INLINE void copy_baseline(long long *copy, const volatile long long *baseline,
+                                 size_t count) {
+    for (size_t i = 0; i < count; i++) copy[i] = baseline[i];
+}
+
 ALWAYS_INLINE bool is_owner(const counting_t *counting) {
     return __builtin_expect(counting->opener == thread_pointer(), 1);
 }
@@ -27,18 +33,23 @@ static int read_one_group(papi_set_t *set, long long *values, const long long *b
     counting_t *counting = set->state;
     size_t count = counting->groups.count;
     uint64_t words[1 + count + 1];
+    long long starts[count];
+    copy_baseline(starts, baseline, count);
     long got = perf_counter_read(counting->groups.counters, words, 1 + count);
     if (got != (long)((1 + count) * sizeof *words) || words[0] != count)
         return perf_counter_fail_to_read(counting->groups.counters, got);
-    for (size_t i = 0; i < count; i++) values[i] = since(words[1 + i], baseline[i]);
+    for (size_t i = 0; i < count; i++) values[i] = since(words[1 + i], starts[i]);
     return PAPI_OK;
 }
 
 static int read_every_group(papi_set_t *set, long long *values, const long long *baseline) {
-    papi_sample_t samples[set->count];
+    size_t count = set->count;
+    papi_sample_t samples[count];
+    long long starts[count];
+    copy_baseline(starts, baseline, count);
     int result = read_samples(set, samples);
     if (result != PAPI_OK) return result;
-    for (size_t i = 0; i < set->count; i++) values[i] = since(samples[i].value, baseline[i]);
+    for (size_t i = 0; i < count; i++) values[i] = since(samples[i].value, starts[i]);
     return PAPI_OK;
 }
 

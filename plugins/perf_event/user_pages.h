@@ -33,8 +33,9 @@ ALWAYS_INLINE bool user_page_count(const user_pages_t *user, size_t i, long long
     user_page_t *page = user->pages[i];
     uint32_t sequence = page->lock, index = page->index;
     if (__builtin_expect(index == 0, 0)) return false;
-    int64_t extended = sign_extend(read_counter(index), &user->unused_bits);
-    uint64_t since = (uint64_t)page->offset - (uint64_t)baseline[i] + (uint64_t)extended;
+    uint64_t since = (uint64_t)page->offset - (uint64_t)baseline[i];
+    __asm__ volatile("" : "+r"(since)); /* the baseline is loaded before the counter */
+    since += (uint64_t)sign_extend(read_counter(index), &user->unused_bits);
     if (__builtin_expect(page->lock != sequence, 0)) return false;
     values[i] = (long long)since;
     return true;
