@@ -50,6 +50,7 @@ int counting_open(papi_set_t *set) {
     counting_t *counting = set->state = calloc(1, sizeof *counting);
     if (!counting) return perf_fail_no_memory();
     counting->opener = thread_pointer();
+    counting->set = set;
     int result = counting_extend(set, 0);
     if (result != PAPI_OK) {
         free(counting);

@@ -11,6 +11,7 @@
 typedef struct counting {
     void *opener; /* the thread pointer of the thread that opened it */
     user_pages_t user;
+    papi_set_t *set;
     perf_groups_t groups;
     scheduler_counts_t scheduler;
     /* The user has started it; the kernel is counting. A parked set is enabled but not started. */

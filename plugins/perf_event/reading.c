@@ -55,9 +55,10 @@ static int read_every_group(papi_set_t *set, long long *values, const long long 
 
 /* ---- From user pages ---- */
 
-__attribute__((cold, noinline)) static int fall_back(papi_set_t *set, long long *values,
+/* It takes the state and not the set, which leaves the readers one register more. */
+__attribute__((cold, noinline)) static int fall_back(const counting_t *counting, long long *values,
                                                      const long long *baseline) {
-    return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
+    return counting->read_from_kernel(counting->set, values, baseline);
 }
 
 static int read_one_page(papi_set_t *set, long long *values, const long long *baseline) {
@@ -66,7 +67,7 @@ static int read_one_page(papi_set_t *set, long long *values, const long long *ba
     __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
 #endif
     if (is_owner(counting) && user_page_count(&counting->user, 0, values, baseline)) return PAPI_OK;
-    return fall_back(set, values, baseline);
+    return fall_back(counting, values, baseline);
 }
 
 static int read_two_pages(papi_set_t *set, long long *values, const long long *baseline) {
@@ -74,7 +75,7 @@ static int read_two_pages(papi_set_t *set, long long *values, const long long *b
     if (is_owner(counting) && user_page_count(&counting->user, 0, values, baseline) &&
         user_page_count(&counting->user, 1, values, baseline))
         return PAPI_OK;
-    return fall_back(set, values, baseline);
+    return fall_back(counting, values, baseline);
 }
 
 static int read_many_pages(papi_set_t *set, long long *values, const long long *baseline) {
@@ -82,7 +83,7 @@ static int read_many_pages(papi_set_t *set, long long *values, const long long *
     if (is_owner(counting))
         for (size_t i = 0; user_page_count(&counting->user, i, values, baseline);)
             if (!counting->user.pages[++i]) return PAPI_OK;
-    return fall_back(set, values, baseline);
+    return fall_back(counting, values, baseline);
 }
 
 /* ---- From the one to the other ---- */
