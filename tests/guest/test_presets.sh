@@ -23,8 +23,8 @@ hardware_check_passes_and_says_what_it_skips() {
     has out '^empty loop +PAPI_TOT_INS .* 2\.000 +ok$'
     has out '^dependent chain +PAPI_TOT_INS .* 18\.000 +ok$'
     has out '^user-space reads .* ok$'
-    has out '^random reads +PAPI_L1_DCM +skipped \[1\]$'
-    has out '^\[1\] this PMU is emulated'
+    emulated=$(sed -n 's/^\[\([0-9]*\)\] this PMU is emulated.*/\1/p' out)
+    has out "^random reads +PAPI_L1_DCM +skipped \[$emulated\]$"
     has out '^4 passed, 0 failed'
 }
 

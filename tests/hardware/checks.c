@@ -1,45 +1,43 @@
 #include "hardware/checks.h"
 
+#include "hardware/emulation.h"
 #include "hardware/report.h"
 
-#include <glob.h>
 #include <math.h>
 #include <papillon.h>
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
-/* Enough to drown the library's own work, and to stream past any cache. */
-enum { ROUNDS = 1000000, STREAM_ROUNDS = 32 * ROUNDS };
+/* Enough to drown the library's own work, to stream past any cache, and to outlast many of the
+ * kernel's rotations. */
+enum { ROUNDS = 1000000, STREAM_ROUNDS = 32 * ROUNDS, MULTIPLEXED_ROUNDS = 32 * ROUNDS };
 
-static bool exists(const char *pattern) {
-    glob_t found;
-    if (glob(pattern, 0, NULL, &found) != 0) return false;
-    globfree(&found);
-    return true;
+bool judges_all;
+
+static int open_set(int *set, const char *event, bool inherit) {
+    int result = PAPI_create_eventset(set);
+    if (result == PAPI_OK && inherit) result = PAPI_assign_eventset_component(*set, 0);
+    if (result == PAPI_OK && inherit)
+        result = PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {*set, PAPI_INHERIT_ALL}});
+    return result == PAPI_OK ? PAPI_add_named_event(*set, event) : result;
 }
 
-#define ARM_EVENTS "/sys/bus/event_source/devices/armv[89]*/events/"
-
-/* Returns a reason that holds for presets at large, or NULL. */
-static const char *obstacle_to_preset(const char *event) {
-    if (strncmp(event, "PAPI_", 5) != 0) return NULL;
-    if (PAPI_query_named_event("PAPI_TOT_INS") != PAPI_OK) return papillon_error_detail();
-    /* An emulated Arm PMU accepts any event and counts 0. Every real one has the cache events. */
-    bool is_emulated = exists(ARM_EVENTS "inst_retired") && !exists(ARM_EVENTS "l1d_cache");
-    return is_emulated && strncmp(event, "PAPI_TOT_", 9) != 0
-               ? "this PMU is emulated, and counts only instructions and cycles"
-               : NULL;
+/* For an event that needs more counters than the NMI watchdog leaves, as Skylake's topdown does. */
+static int multiplex(int set, const char *event) {
+    int code, result = PAPI_event_name_to_code(event, &code);
+    if (result == PAPI_OK) result = PAPI_cleanup_eventset(set);
+    if (result == PAPI_OK)
+        result = PAPI_assign_eventset_component(set, PAPI_get_event_component(code));
+    if (result == PAPI_OK) result = PAPI_set_multiplex(set);
+    return result == PAPI_OK ? PAPI_add_event(set, code) : result;
 }
 
-/* Returns why a new set cannot count the event, or NULL. */
-static const char *open_set(int *set, const char *event, bool inherit) {
-    if (PAPI_create_eventset(set) != PAPI_OK) return papillon_error_detail();
-    PAPI_option_t option = {.inherit = {.eventset = *set, .inherit = PAPI_INHERIT_ALL}};
-    if (inherit && (PAPI_assign_eventset_component(*set, 0) != PAPI_OK ||
-                    PAPI_set_opt(PAPI_INHERIT, &option) != PAPI_OK))
-        return papillon_error_detail();
-    return PAPI_add_named_event(*set, event) == PAPI_OK ? NULL : papillon_error_detail();
+/* A row is skipped only if the machine lacks the event or the user the permission. */
+static void report_refusal(const char *work, const char *event, int result) {
+    bool lacks = result == PAPI_ENOEVNT || result == PAPI_ENOCNTR || result == PAPI_EPERM ||
+                 result == PAPI_ENOSUPP || result == PAPI_ENOCMP || result == PAPI_ECMP_DISABLED;
+    (lacks ? report_skip : report_error)(work, event, papillon_error_detail());
 }
 
 static void close_set(int set) {
@@ -56,9 +54,14 @@ static bool holds_doubles(const char *event) {
            PAPI_get_event_info(code, &info) == PAPI_OK && info.data_type == PAPI_DATATYPE_FP64;
 }
 
-static bool measure(int set, const struct kernel *kernel, bool doubles, double *median) {
-    bool streams = kernel == &sequential_reads || kernel == &sequential_writes;
-    long rounds = streams ? STREAM_ROUNDS : ROUNDS;
+static long rounds_for(const struct kernel *kernel, bool multiplexed, bool judged) {
+    if (!judged) return ROUNDS / 100;
+    if (multiplexed) return MULTIPLEXED_ROUNDS;
+    return kernel == &sequential_reads || kernel == &sequential_writes ? STREAM_ROUNDS : ROUNDS;
+}
+
+static bool measure(int set, const struct kernel *kernel, long rounds, bool doubles,
+                    double *median) {
     double runs[3];
     for (int run = 0; run < 3; run++) {
         long long value;
@@ -75,15 +78,26 @@ static bool measure(int set, const struct kernel *kernel, bool doubles, double *
 }
 
 void check_range(const struct kernel *kernel, const char *event, double low, double high) {
-    int set = PAPI_NULL;
-    const char *obstacle = obstacle_to_preset(event);
-    if (!obstacle) obstacle = open_set(&set, event, false);
-    if (!obstacle && kernel->prepare) obstacle = kernel->prepare();
-    double measured, amount = !obstacle && kernel->amount ? kernel->amount() : 1;
-    if (obstacle)
+    int set = PAPI_NULL, result = PAPI_OK;
+    /* Without a PMU, one reason serves all presets. */
+    if (strncmp(event, "PAPI_", 5) == 0) result = PAPI_query_named_event("PAPI_TOT_INS");
+    if (result == PAPI_OK) result = open_set(&set, event, false);
+    bool multiplexed = result == PAPI_ECNFLCT;
+    if (multiplexed) result = multiplex(set, event);
+    bool judged = judges_all || strncmp(event, "PAPI_TOT_", 9) == 0 || !pmu_is_emulated();
+    const char *obstacle = result == PAPI_OK && kernel->prepare ? kernel->prepare() : NULL;
+    double measured,
+        amount = result == PAPI_OK && !obstacle && kernel->amount ? kernel->amount() : 1;
+    if (result != PAPI_OK)
+        report_refusal(kernel->name, event, result);
+    else if (obstacle)
         report_skip(kernel->name, event, obstacle);
-    else if (!measure(set, kernel, holds_doubles(event), &measured))
+    else if (!measure(set, kernel, rounds_for(kernel, multiplexed, judged), holds_doubles(event),
+                      &measured))
         report_error(kernel->name, event, papillon_error_detail());
+    else if (!judged)
+        report_skip(kernel->name, event,
+                    "this PMU is emulated: only its instructions and cycles depend on the work");
     else
         report_result(kernel->name, event, low * amount, high * amount, measured);
     close_set(set);
@@ -112,13 +126,15 @@ void check_user_reads(void) {
     const char *work = "user-space reads", *event = "disagreements with read()";
     /* The kernel maps no inherited counter, so that set can only use read(). */
     int fast = PAPI_NULL, slow = PAPI_NULL;
-    const char *obstacle = open_set(&fast, "PAPI_TOT_INS", false);
-    if (!obstacle) obstacle = open_set(&slow, "PAPI_TOT_INS", true);
-    if (!obstacle && !PAPI_get_component_info(0)->fast_counter_read)
-        obstacle = "reads from user space are switched off; papi_component_avail says why";
-    int disagreements = obstacle ? 0 : count_disagreements(fast, slow);
-    if (obstacle)
-        report_skip(work, event, obstacle);
+    int result = open_set(&fast, "PAPI_TOT_INS", false);
+    if (result == PAPI_OK) result = open_set(&slow, "PAPI_TOT_INS", true);
+    bool possible = result == PAPI_OK && PAPI_get_component_info(0)->fast_counter_read;
+    int disagreements = possible ? count_disagreements(fast, slow) : 0;
+    if (result != PAPI_OK)
+        report_refusal(work, event, result);
+    else if (!possible)
+        report_skip(work, event,
+                    "reads from user space are switched off; papi_component_avail says why");
     else if (disagreements < 0)
         report_error(work, event, papillon_error_detail());
     else

@@ -3,6 +3,11 @@
 
 #include "hardware/kernels.h"
 
+#include <stdbool.h>
+
+/* Judge every row on an emulated PMU too, where a test has given the events their rates. */
+extern bool judges_all;
+
 /* Reports whether one round of the kernel counts from `low` to `high`, in units of the kernel's
  * amount if it has one. An event whose values are doubles is taken as it is, for the whole run. */
 void check_range(const struct kernel *kernel, const char *event, double low, double high);

@@ -4,6 +4,7 @@
 
 #include <papillon.h>
 #include <stdio.h>
+#include <string.h>
 
 static void check_count(const struct kernel *kernel, const char *event, double count) {
     check_range(kernel, event, count * 0.98, count * 1.02);
@@ -79,7 +80,8 @@ static void check_memory_traffic(void) {
     check_range(&sequential_writes, "perf_event_uncore:::MEM_WRITE_BYTES", 0.7, 1.5);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    judges_all = count == 2 && strcmp(arguments[1], "--judge-all") == 0;
     if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT) {
         fprintf(stderr, "check_hardware: %s\n", papillon_error_detail());
         return 1;

@@ -1,3 +1,4 @@
+#include "hardware/emulation.h"
 #include "hardware/kernels.h"
 
 #include <papi.h>
@@ -23,7 +24,7 @@ static size_t choose_size(void) {
 
 static const char *prepare(void) {
     if (buffer) return NULL;
-    size_t size = choose_size();
+    size_t size = pmu_is_emulated() ? 1 << 16 : choose_size(); /* an emulator has no caches */
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) return "no memory for a buffer larger than the caches";
     madvise(memory, size, MADV_NOHUGEPAGE); /* so that the TLBs miss too */
