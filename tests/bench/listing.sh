@@ -3,7 +3,7 @@
 # output are shown too.
 set -eu
 
-ours=$1 peer=${PAPI_PEER:-}/bin
+ours=$1 peer=${PAPI_PEER:-/nonexistent}/bin
 if [ -z "${PAPI_PEER:-}" ] || ! command -v hyperfine >/dev/null; then
     echo "bench-listing skipped: it needs hyperfine, and PAPI_PEER set to a PAPI installation"
     exit 0
