@@ -1,17 +1,13 @@
 #!/bin/sh
-# From names to kernel events: on this kernel, and on other machines with a fake one.
+# From names to kernel events: on this kernel, and with sysfs files that no guest has.
 # shellcheck source=../support/tap.sh
 . "$SOURCE/tests/support/tap.sh"
 # shellcheck source=../support/machine.sh
 . "$SOURCE/tests/support/machine.sh"
 
 count=$BUILD/obj/tests/programs/perf_count
-user='exclude_kernel exclude_hv exclude_guest'
 
 value_of() { awk -v name="$1" '$1 == name { print $2 }' out; }
-# On arm64 a leader also has enable_on_exec.
-opened() { equal "$(counted_events | sed 's/ enable_on_exec//')" "$1"; }
-
 with_tracefs() {
     # shellcheck disable=SC2016
     in_private_mounts sh -c 'cd /sys/kernel/tracing/events 2>/dev/null ||
@@ -69,16 +65,10 @@ without_a_pmu_only_what_counts_is_listed() {
     done
 }
 
-terms_fill_the_bits_that_sysfs_names() {
-    make_machine zen4
-    run 0 on_fake_perf "$count" 'cpu/event=0x1a0, umask=30/' CPU/Instructions,inv,cmask=2/k \
-        cpu/config=0x76,name=mine/:u=1:k=1 r00c3:cpu=1
-    opened "4 0x100001ea0 leads pid=0 cpu=-1 disabled pinned $user
-4 0x28000c0 in=0x100001ea0 pid=0 cpu=-1 exclude_user exclude_hv exclude_guest
-4 0x76 in=0x100001ea0 pid=0 cpu=-1 exclude_hv exclude_guest
-4 0xc3 leads pid=0 cpu=1 disabled pinned $user"
-    run 0 on_fake_perf "$count" -l
-    has out '^cpu/instructions/$'
+an_event_that_one_kind_of_core_lacks_is_refused() {
+    make_machine alderlake
+    run 1 on_fake_perf FAKE_PERF_REFUSE='0:0xa00000005=2' "$count" branch-misses
+    has out '^error -13: .*cannot count branch-misses'
 }
 
 bad_terms_are_named() {
@@ -102,64 +92,10 @@ scale_and_unit_come_from_sysfs() {
     has out '^task-clock scale=1 unit=ns '
 }
 
-libpfm_names_take_masks_and_modifiers() {
-    [ "$(uname -m)" = x86_64 ] || skip "libpfm4 has Intel's tables only on x86"
-    make_machine skylake
-    export LIBPFM_FORCE_PMU=skx
-    run 0 on_fake_perf "$count" inst_retired.any_p skx::UOPS_ISSUED:ANY:k:c=2 perf::CYCLES
-    has perf.log "type=4 config=0x(53)?0*c0 leader=none .* $user"
-    has perf.log 'type=4 config=0x2(53|00)010e .*cpu=-1 exclude_user exclude_hv'
-    run 1 on_fake_perf "$count" MEM_LOAD_RETIRED
-    has out '^error -22: .*needs a mask'
-    run 1 on_fake_perf "$count" MEM_LOAD_RETIRED:NO_SUCH
-    has out '^error -7: .*libpfm4 refuses'
-}
-
-a_full_group_and_lost_counters_are_errors() {
-    make_machine zen4
-    run 1 on_fake_perf FAKE_PERF_COUNTERS=2 "$count" r1 r2 r3
-    has out '^error -8: no counter is left for r3'
-    run 1 on_fake_perf FAKE_PERF_SHARE='*=0' "$count" r1 r2
-    has out '^error -8: .*did not get its counters'
-    run 0 on_fake_perf FAKE_PERF_COUNTERS=1 FAKE_PERF_SHARE='4:1=25' FAKE_PERF_COUNTS='*=400' \
-        "$count" -m r1 r2 faults
-    equal "$(value_of r1) $(value_of r2) $(value_of faults)" '400 400 400'
-}
-
-hybrid_events_are_summed_over_the_kinds_of_core() {
-    make_machine alderlake
-    run 0 on_fake_perf FAKE_PERF_COUNTS='0:0x400000001=700 0:0xa00000001=50 10:0x3c=9 *=1' \
-        "$count" instructions faults cpu_atom/event=0x3c/ rc4
-    equal "$(cut -d' ' -f2 out | xargs)" '750 1 9 2'
-    opened "0 0xa00000001 leads pid=0 cpu=-1 disabled pinned $user
-0 0x400000001 leads pid=0 cpu=-1 disabled pinned $user
-1 0x2 leads pid=0 cpu=-1 disabled pinned exclude_kernel exclude_hv
-10 0x3c in=0xa00000001 pid=0 cpu=-1 $user
-10 0xc4 in=0xa00000001 pid=0 cpu=-1 $user
-4 0xc4 in=0x400000001 pid=0 cpu=-1 $user"
-    run 1 on_fake_perf FAKE_PERF_REFUSE='0:0xa00000005=2' "$count" branch-misses
-    has out '^error -13: .*cannot count branch-misses'
-    run 1 on_fake_perf "$count" cpu/event=1/
-    has out 'no PMU named cpu.*cpu_atom/event=1/'
-}
-
-hybrid_cpus_get_their_own_pmu() {
-    make_machine alderlake
-    run 0 on_fake_perf "$count" -s cycles
-    opened "0 0xa00000000 leads pid=-1 cpu=1 disabled pinned $user
-0 0x400000000 leads pid=-1 cpu=0 disabled pinned $user"
-    run 1 on_fake_perf "$count" cpu_atom/event=1/:cpu=0
-    has out 'another kind of core'
-}
-
 check tracepoints_count_each_call
 check a_tracepoint_without_tracefs_says_how_to_mount_it
 check the_time_stamp_counter_counts
+check an_event_that_one_kind_of_core_lacks_is_refused
 check without_a_pmu_only_what_counts_is_listed
-check terms_fill_the_bits_that_sysfs_names
 check bad_terms_are_named
 check scale_and_unit_come_from_sysfs
-check libpfm_names_take_masks_and_modifiers
-check a_full_group_and_lost_counters_are_errors
-check hybrid_events_are_summed_over_the_kinds_of_core
-check hybrid_cpus_get_their_own_pmu

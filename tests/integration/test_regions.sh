@@ -171,15 +171,13 @@ a_failing_component_leaves_the_others() {
     case $1 in *FAULTS*) faults_are "$(faults_in after)" 200 ;; esac
 }
 
-topdown_and_memory_work_on_the_stand_in() {
+memory_traffic_is_counted_on_the_stand_in() {
     standin=$SOURCE/tests/support/standin-pmu
     "$standin" true >why || { [ $? = 77 ] && skip "$(cat why)"; }
-    PAPI_GROUPS=topdown,memory PAPI_EVENTS=topdown:::TOPDOWN_BE_BOUND_PERC run 0 "$standin" \
+    PAPI_GROUPS=memory run 0 "$standin" \
         taskset -c "$(sed -n 's/^Cpus_allowed_list:[^0-9]*\([0-9]*\).*/\1/p' /proc/self/status)" \
-        regions x3 [ +triad slots:170,0,100,730 -triad +multiply slots:82,5,12,1 -multiply ]
+        regions x3 [ +triad lines:1000 -triad ]
     equal "$(cat err)" ""
-    holds '[.threads."0".details[].metrics | [.Retiring, ."Bad speculation", ."Front-end bound",
-        ."Back-end bound", ."topdown:::TOPDOWN_BE_BOUND_PERC"]] == [[17,0,10,73,73], [82,5,12,1,1]]'
     holds '.threads."0".details."0".metrics."Memory traffic" >= 0.384'
 }
 
@@ -263,7 +261,7 @@ check formulas_are_evaluated_for_each_region
 check shared_counters_are_scaled_for_each_region
 check a_failing_component_leaves_the_others scripted:::WORK,scripted:::BROKEN
 check a_failing_component_leaves_the_others "scripted:::WORK,scripted:::BROKEN,$FAULTS"
-check topdown_and_memory_work_on_the_stand_in
+check memory_traffic_is_counted_on_the_stand_in
 check groups_sum_matching_events
 check mistakes_lose_nothing_sound
 check a_misspelt_end_in_a_loop_is_said_once

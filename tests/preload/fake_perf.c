@@ -1,4 +1,5 @@
 /* A perf_event_open for LD_PRELOAD that accepts any event and counts what the test says.
+ * It is only for PMUs that no guest emulates. Test anything else in tests/x86 or tests/guest.
  *
  * FAKE_PERF_LOG       a file that gains a line for each call. Events are numbered from 1:
  *                         open 2 type=4 config=0x8000 leader=1 pid=0 cpu=-1 exclude_kernel
@@ -11,8 +12,7 @@
  * FAKE_PERF_COUNTERS  the size of the largest group; more gives EINVAL
  *
  * COUNTS, REFUSE and SHARE are lists such as "4:0x400=100 20:0x304@8=5 *=1". An item is
- * TYPE:CONFIG, perhaps with @CPU, or * for any event; the first that fits decides. A program can
- * also pass such a list to fake_perf_count(), from dlsym, to advance the running events.
+ * TYPE:CONFIG, perhaps with @CPU, or * for any event; the first that fits decides.
  *
  * Descriptors cannot be mapped, so there are no reads from user space. */
 #include <dlfcn.h>
@@ -34,7 +34,6 @@ ssize_t read(int fd, void *buffer, size_t size);
 ssize_t __read_chk(int fd, void *buffer, size_t size, size_t capacity);
 int ioctl(int fd, unsigned long request, ...);
 int close(int fd);
-void fake_perf_count(const char *counts);
 #pragma GCC visibility pop
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
@@ -97,10 +96,6 @@ static void advance(struct event *event, const char *counts) {
     event->count += look_up(counts, event, 0) * share_of(event) / 100;
     event->time_enabled += TIME_STEP;
     event->time_running += TIME_STEP * share_of(event) / 100;
-}
-
-void fake_perf_count(const char *counts) {
-    for (int fd = 0; fd < MOST_DESCRIPTORS; fd++) advance(&events[fd], counts);
 }
 
 static void log_open(const struct event *event, int pid) {

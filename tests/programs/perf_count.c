@@ -6,6 +6,7 @@
  *     -m  multiplex         -s  all CPUs        -c CPU  that CPU       -k  kernel mode too
  *     -i  inherit           -u  as user 65534   -o N    overflow at N on the first event
  *     -d  print the diagnosis                   -l      list the events and their masks
+ *     -w  add a loop of a million instructions to the workload
  *     -e  print each event's scale, unit and note instead of counting */
 #include "support/workload.h"
 
@@ -88,13 +89,14 @@ static void count(char **names, int name_count, const char *const *options) {
     work();
     must(PAPI_start(set));
     work();
+    if (options['w']) run_instruction_loop(500000);
     must(PAPI_stop(set, values));
     for (int i = 0; i < name_count; i++) printf("%s %lld\n", names[i], values[i]);
 }
 
 int main(int argc, char **argv) {
     const char *options[128] = {0};
-    for (int letter; (letter = getopt(argc, argv, "msc:kiuo:dle")) != -1;)
+    for (int letter; (letter = getopt(argc, argv, "msc:kiuo:dlew")) != -1;)
         options[letter] = optarg ? optarg : "";
     if (options['?']) return 2;
     /* The build may lie where only its owner can read, so the plugin is loaded first. */

@@ -9,7 +9,7 @@
  *   EVENT:V,ENABLED,RUNNING   add to the totals of that event of tests/plugins/scripted.c
  *   exit:N                exit in round N
  *   pmi                   leave a socket in PMI_FD for commands, as MPICH's launcher does
- *   loop:N  spin:MS  kernel:KIB  slots:N,N,N,N
+ *   loop:N  spin:MS  kernel:KIB  lines:N
  *   sh:COMMAND  cd:FOLDER  stop  shutdown  locale  peak  */
 #include "support/places.h"
 #include "support/workload.h"
@@ -74,16 +74,9 @@ static bool script_event(const char *word) {
     return false;
 }
 
-/* The calls that tests/support/standin-pmu takes for slots of each kind, and for memory reads. */
-static void fill_slots(char *counts) {
-    static const long calls[] = {SYS_sched_get_priority_max, SYS_sched_get_priority_min,
-                                 SYS_getresuid, SYS_getresgid};
-    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
-        for (long left = strtol(counts + (i > 0), &counts, 10); left > 0; left--) {
-            syscall(calls[i], 0, 0, 0);
-            syscall(SYS_getsid, 0);
-            syscall(SYS_sched_getscheduler, 0);
-        }
+/* The call that tests/support/standin-pmu takes for a read of memory. */
+static void read_lines(long count) {
+    while (count-- > 0) syscall(SYS_sched_getscheduler, 0);
 }
 
 static void print_peak_kib(void) {
@@ -107,8 +100,8 @@ static bool do_simple(const char *word) {
         spin_milliseconds(number(after(word, "spin:")));
     else if (after(word, "kernel:"))
         work_in_kernel(number(after(word, "kernel:")));
-    else if (after(word, "slots:"))
-        fill_slots((char *)after(word, "slots:"));
+    else if (after(word, "lines:"))
+        read_lines(number(after(word, "lines:")));
     else if (after(word, "sh:"))
         return system(after(word, "sh:")) == 0;
     else if (after(word, "cd:"))
