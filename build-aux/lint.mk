@@ -1,16 +1,19 @@
 # `make lint` checks all code, tests too. `make lint PATHS=core/sets` checks the paths that begin so.
 
-PATHS ?= sdk core plugins tools tests build-aux .ci
-lint_files = $(filter $(addsuffix %,$(PATHS)),$(foreach top,sdk core plugins tools tests,$(call find,$(top),$1)))
+PATHS ?= sdk common measure core plugins tools tests build-aux .ci
+lint_files = $(filter $(addsuffix %,$(PATHS)),$(foreach top,sdk common measure core plugins tools tests,$(call find,$(top),$1)))
 SCRIPTS = $(shell cd $(srcdir) && grep -rlE '^\#!.*/(env )?(ba)?sh$$|^\# shellcheck shell=' \
                       $(patsubst $(srcdir)/%,%,$(wildcard $(PATHS:%=$(srcdir)/%*))) /dev/null)
 
 # The emulator's PMU compiles only inside QEMU's tree.
-lint: lint-format lint-shell \
+lint: lint-format lint-shell lint-includes \
     $(patsubst %.c,obj/%.tidy,$(filter-out tests/x86/emulator/%,$(call lint_files,*.c)))
 
 lint-format:
 	@cd $(srcdir) && clang-format --dry-run -Werror $(call lint_files,*.[ch]) </dev/null
+
+lint-includes:
+	@cd $(srcdir) && build-aux/check-includes $(filter-out tests/%,$(call lint_files,*.[ch]))
 
 lint-shell:
 	@cd $(srcdir) && echo $(SCRIPTS) | xargs -r shellcheck -x -P SCRIPTDIR
@@ -24,4 +27,4 @@ obj/%.tidy: $(srcdir)/%.c $(srcdir)/.clang-tidy
 format:
 	@cd $(srcdir) && clang-format -i $(call lint_files,*.[ch])
 
-.PHONY: lint lint-format lint-shell format
+.PHONY: lint lint-includes lint-format lint-shell format

@@ -19,18 +19,20 @@ endif
 find = $(sort $(foreach path,$(wildcard $(srcdir)/$1/*), \
            $(call find,$(path:$(srcdir)/%=%),$2)) $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/$1/$2)))
 objects = $(patsubst %.c,obj/%.o,$1)
+# $(call common,NAME...): the libraries of those folders of common/.
+common = $(patsubst %,obj/common/%.a,$1)
 # $(call relative,FROM,TO)
 relative = $(shell realpath -ms --relative-to=$1 $2)
 
-# A part sees the SDK and its own folder, and tests see everything. These come before CPPFLAGS, so
-# that another papi.h is never picked up.
+# build-aux/check-includes says which part may include which. These come before CPPFLAGS, so that
+# another papi.h is never picked up.
 includes.core := core
 includes.plugins := plugins
 includes.tools := tools
 includes.tests := tests core plugins tools
 # $(call source_flags,FILE). A file's own flags go in the variable flags.FILE.
 source_flags = -std=gnu11 -D_GNU_SOURCE -pthread \
-    $(addprefix -I$(srcdir)/,sdk $(includes.$(firstword $(subst /, ,$1)))) $(flags.$1) $(CPPFLAGS)
+    -iquote $(srcdir) $(addprefix -I$(srcdir)/,sdk $(includes.$(firstword $(subst /, ,$1)))) $(flags.$1) $(CPPFLAGS)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(WERROR)
 
 obj/%.o: $(srcdir)/%.c Makefile

@@ -1,5 +1,6 @@
-# These folders make libraries of their own.
-CORE_SOURCES := $(filter-out core/topology/% core/sonames/% core/static/%,$(call find,core,*.c))
+# Those two files go into libraries of their own.
+CORE_SOURCES := $(filter-out %/old_soname.c core/compat/static/%,$(call find,core,*.c)) \
+    $(MEASURE_SOURCES) $(call find,common/arena,*.c) $(call find,common/prefault,*.c)
 CORE_LIBS := -lyaml -ldl -lrt
 
 flags.core/base/paths.c := -DVERSION='"$(VERSION)"' \
@@ -8,7 +9,8 @@ flags.core/base/paths.c := -DVERSION='"$(VERSION)"' \
 STAGED += $(LIBPAPI) $(LIB)/libpapi.so
 $(LIBPAPI): $(srcdir)/core/exports.map
 $(eval $(call shared_object,$(LIBPAPI),$(CORE_SOURCES),$(CORE_LIBS) \
-    -Wl$(comma)-soname=$(notdir $(LIBPAPI)) -Wl$(comma)--version-script=$(srcdir)/core/exports.map))
+    -Wl$(comma)-soname=$(notdir $(LIBPAPI)) -Wl$(comma)--no-undefined-version \
+    -Wl$(comma)--version-script=$(srcdir)/core/exports.map))
 
 $(LIB)/libpapi.so: $(LIBPAPI)
 	$(call say,LN) ln -sf $(<F) $@

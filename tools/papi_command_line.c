@@ -4,10 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/completion.h"
-#include "common/diagnosis.h"
-#include "common/json.h"
-#include "common/tool.h"
+#include "common/command/completion.h"
+#include "common/command/diagnosis.h"
+#include "common/command/json.h"
+#include "common/command/tool.h"
 
 static struct { bool as_unsigned, as_hexadecimal, json; } chosen;
 

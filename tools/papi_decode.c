@@ -1,7 +1,7 @@
-#include "common/csv.h"
-#include "common/diagnosis.h"
-#include "common/events.h"
-#include "listing/presets.h"
+#include "common/command/csv.h"
+#include "common/command/diagnosis.h"
+#include "common/command/events.h"
+#include "common/listing/presets.h"
 
 static struct { bool only_available, json; } chosen;
 

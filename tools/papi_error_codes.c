@@ -1,4 +1,4 @@
-#include "listing/machine.h"
+#include "common/listing/machine.h"
 
 #define RULE "----------------------------------\n"
 

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "common/json.h"
-#include "common/text.h"
-#include "listing/machine.h"
+#include "common/command/json.h"
+#include "common/command/text.h"
+#include "common/listing/machine.h"
 
 enum { MOST_CPUS = 8192, CACHE_FIELDS = 4, KIB = 1024 };
 

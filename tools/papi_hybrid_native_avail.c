@@ -1,6 +1,6 @@
-#include "common/events.h"
-#include "listing/machine_text.h"
-#include "listing/native_avail.h"
+#include "common/command/events.h"
+#include "common/listing/machine_text.h"
+#include "common/listing/native_avail.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "common/json.h"
-#include "common/text.h"
-#include "listing/machine.h"
+#include "common/command/json.h"
+#include "common/command/text.h"
+#include "common/listing/machine.h"
 
 enum { KIB = 1024, FULLY_ASSOCIATIVE = SHRT_MAX };
 

@@ -1,4 +1,4 @@
-#include "listing/native_avail.h"
+#include "common/listing/native_avail.h"
 
 static const tool_t tool = {
     "papi_native_avail", "list the native events of every component",

@@ -1,4 +1,4 @@
-#include "listing/machine.h"
+#include "common/listing/machine.h"
 
 static bool json;
 static const option_t options[] = {JSON_OPTION(&json), {0}};

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/completion.h"
-#include "common/diagnosis.h"
-#include "common/events.h"
-#include "listing/machine.h"
-#include "listing/natives.h"
-#include "listing/presets.h"
-#include "listing/selection.h"
+#include "common/command/completion.h"
+#include "common/command/diagnosis.h"
+#include "common/command/events.h"
+#include "common/listing/machine.h"
+#include "common/listing/natives.h"
+#include "common/listing/presets.h"
+#include "common/listing/selection.h"
 
 static struct {
     bool presets, natives, json;

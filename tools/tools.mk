@@ -8,5 +8,4 @@ $(foreach name,papi_avail papi_component_avail, \
     $(eval $(call command,$(name),$(call find,tools/$(name),*.c))))
 
 $(foreach name,papi_clockres papi_cost papi_multiplex_cost, \
-    $(eval $(call command,$(name),tools/cost/$(name).c tools/cost/samples.c \
-        $(if $(filter %_cost,$(name)),tools/cost/operations.c))))
+    $(eval $(call command,$(name),tools/$(name).c $(call common,cost))))

@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include "base/thread_local.h"
+#include "common/thread_local.h"
 
 #include <errno.h>
 #include <papillon.h>
@@ -75,12 +75,12 @@ static void print_unless_flooding(void) {
 
 static void report_last_error(void) {
     PAPI_debug_handler_t handler = debug_handler;
-    error_mute(); /* the handler may call the library */
+    papillon_mute_errors(); /* the handler may call the library */
     if (handler)
         handler(last_code);
     else
         print_unless_flooding();
-    error_unmute();
+    papillon_unmute_errors();
 }
 
 int error_record_text(int code, const char *text) {
@@ -92,7 +92,7 @@ int error_record_text(int code, const char *text) {
     return code;
 }
 
-int error_record(int code, const char *format, ...) {
+int papillon_fail(int code, const char *format, ...) {
     int saved_errno = errno;
     va_list arguments;
     va_start(arguments, format);
@@ -108,8 +108,8 @@ void error_clear(void) {
 }
 
 bool error_pending(void) { return last_code != PAPI_OK; }
-void error_mute(void) { mutes++; }
-void error_unmute(void) { mutes--; }
+void papillon_mute_errors(void) { mutes++; }
+void papillon_unmute_errors(void) { mutes--; }
 
 PAPI_debug_option_t error_reporting(void) {
     return (PAPI_debug_option_t){debug_level, debug_handler};

@@ -1,6 +1,6 @@
 #include "base/lock.h"
 
-#include "base/thread_local.h"
+#include "common/thread_local.h"
 
 #include <poll.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "private/ascii.h"
+#include "common/ascii.h"
 
 #include <papillon.h>
 #include <string.h>

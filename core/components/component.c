@@ -1,12 +1,12 @@
 #include "components/component.h"
 
 #include "base/error.h"
+#include "base/library_state.h"
 #include "base/lock.h"
+#include "common/ascii.h"
 #include "components/devices.h"
 #include "components/host.h"
 #include "components/loader.h"
-#include "library.h"
-#include "private/ascii.h"
 
 #include <papillon.h>
 #include <stdio.h>
@@ -171,17 +171,17 @@ static int note_outcome(struct component *component, int result) {
 
 static int open_if_due(struct component *component) {
     if (component->plugin.init || is_settled(component)) return PAPI_OK;
-    error_mute();
+    papillon_mute_errors();
     int result = open_library(component);
-    error_unmute();
+    papillon_unmute_errors();
     return component->plugin.init ? PAPI_OK : note_outcome(component, result);
 }
 
 static int init_if_due(struct component *component) {
     if (!component->plugin.init || is_settled(component)) return PAPI_OK;
-    error_mute();
+    papillon_mute_errors();
     int result = init_plugin(component);
-    error_unmute();
+    papillon_unmute_errors();
     return note_outcome(component, result);
 }
 

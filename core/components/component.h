@@ -2,8 +2,8 @@
 #ifndef CORE_COMPONENTS_COMPONENT_H
 #define CORE_COMPONENTS_COMPONENT_H
 
+#include "components/thread.h"
 #include "manifest/manifest.h"
-#include "threads/thread.h"
 
 #include <papi_plugin.h>
 

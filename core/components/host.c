@@ -40,10 +40,10 @@ static int option_number(const papi_host_t *host, const char *key, double lowest
 static void **thread_slot(const papi_host_t *host) {
     if (!this_thread || !this_thread->plugin_slots) {
         lock_acquire();
-        error_mute();
+        papillon_mute_errors();
         if (thread_register() == PAPI_OK)
             this_thread->plugin_slots = calloc((size_t)components_count(), sizeof(void *));
-        error_unmute();
+        papillon_unmute_errors();
         lock_release();
     }
     if (!this_thread || !this_thread->plugin_slots) return NULL;
@@ -85,7 +85,7 @@ papi_event_t event_of_definition(const papillon_definition_t *definition) {
 papi_host_t host_named(const char *name) {
     return (papi_host_t){.size = sizeof(papi_host_t),
                          .name = name,
-                         .fail = error_record,
+                         .fail = papillon_fail,
                          .log = log_line,
                          .option = option,
                          .option_flag = option_flag,

@@ -1,8 +1,8 @@
 #include "definitions/definition.h"
 
 #include "base/error.h"
-#include "formula/formula.h"
-#include "private/ascii.h"
+#include "common/ascii.h"
+#include "definitions/formula.h"
 
 #include <stdio.h>
 #include <string.h>

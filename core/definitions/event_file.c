@@ -2,9 +2,9 @@
 #include "definitions/event_file.h"
 
 #include "base/error.h"
+#include "common/ascii.h"
 #include "definitions/folder_index.h"
 #include "definitions/sections.h"
-#include "private/ascii.h"
 
 #include <dirent.h>
 #include <errno.h>

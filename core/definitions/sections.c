@@ -1,8 +1,8 @@
 #include "definitions/sections.h"
 
 #include "base/error.h"
+#include "common/ascii.h"
 #include "definitions/definition.h"
-#include "private/ascii.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,11 +1,11 @@
 #include "events/defined.h"
 
 #include "base/error.h"
+#include "common/ascii.h"
 #include "components/host.h"
 #include "definitions/event_file.h"
 #include "events/lasting.h"
 #include "events/preset_names.h"
-#include "private/ascii.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -188,9 +188,9 @@ static int read_in_place_of_tables(const char *path) {
 static int read_named_by(const char *variable, int (*reader)(const char *path)) {
     const char *path = secure_getenv(variable);
     if (!path || !*path) return PAPI_OK;
-    error_mute();
+    papillon_mute_errors();
     int result = reader(path);
-    error_unmute();
+    papillon_unmute_errors();
     return result == PAPI_OK ? result
                              : failure(result, "%s: %s", variable, papillon_error_detail());
 }
@@ -215,9 +215,9 @@ static void inherit_from_terms(struct event *event) {
 
 static int fail_undefined(const struct event *event) {
     if (!component_for_cpu()) {
-        error_mute();
+        papillon_mute_errors();
         int result = components_count() ? component_require(component_at(0)) : PAPI_OK;
-        error_unmute();
+        papillon_unmute_errors();
         return failure(result == PAPI_OK ? PAPI_ENOEVNT : result, "no component serves %s%s%s",
                        event->name, result ? ": " : "", result ? papillon_error_detail() : "");
     }
@@ -236,9 +236,9 @@ static int try_definitions(struct event *event, term_finder *find) {
     int first_result = PAPI_OK;
     for (const struct definition *at = event->definitions; at; at = at->next) {
         papi_event_t spec = event_of_definition(&at->line);
-        error_mute();
+        papillon_mute_errors();
         int result = event_complete(event, &spec, find);
-        error_unmute();
+        papillon_unmute_errors();
         if (event->chosen) return PAPI_OK; /* by another thread */
         if (result == PAPI_OK) {
             event->chosen = &at->line;

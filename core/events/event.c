@@ -1,10 +1,10 @@
 #include "events/event.h"
 
 #include "base/error.h"
+#include "common/ascii.h"
+#include "definitions/formula.h"
 #include "events/lasting.h"
-#include "formula/formula.h"
 #include "machine/frequency.h"
-#include "private/ascii.h"
 
 #include <search.h>
 #include <stdio.h>

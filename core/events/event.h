@@ -4,7 +4,7 @@
 #define CORE_EVENTS_EVENT_H
 
 #include "components/component.h"
-#include "formula/growth.h"
+#include "definitions/formula_growth.h"
 
 #include <papillon.h>
 

@@ -1,6 +1,6 @@
 #include "events/lasting.h"
 
-#include "base/arena.h"
+#include "common/arena/arena.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "events/lookup.h"
 
 #include "base/error.h"
+#include "base/library_state.h"
 #include "events/defined.h"
 #include "events/native.h"
 #include "events/preset_names.h"
 #include "events/unknown_name.h"
-#include "library.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -48,7 +48,7 @@ static int find_with_prefix(const char *name, const char *separator, struct even
 static int find_in_any_component(const char *name, struct event **event) {
     char cause[DETAIL_SIZE] = "";
     int result = PAPI_ENOEVNT;
-    error_mute();
+    papillon_mute_errors();
     for (int index = 0; index < components_count() && result == PAPI_ENOEVNT; index++) {
         result = component_require(component_at(index));
         if (result == PAPI_OK) {
@@ -59,7 +59,7 @@ static int find_in_any_component(const char *name, struct event **event) {
             result = PAPI_ENOEVNT;
         }
     }
-    error_unmute();
+    papillon_unmute_errors();
     if (result == PAPI_OK) return result;
     if (result != PAPI_ENOEVNT) return failure(result, "%s", papillon_error_detail());
     return fail_unknown_event(NULL, name, cause);
@@ -100,9 +100,9 @@ int event_resolve(struct event *event) {
 }
 
 int event_component_index(struct event *event) {
-    error_mute();
+    papillon_mute_errors();
     if (!event->component) event_resolve(event);
-    error_unmute();
+    papillon_unmute_errors();
     const struct component *component = event->component ? event->component : component_for_cpu();
     return component ? component->index : 0;
 }

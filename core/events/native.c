@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/lock.h"
+#include "common/ascii.h"
 #include "events/lasting.h"
-#include "private/ascii.h"
 
 #include <stdlib.h>
 #include <string.h>

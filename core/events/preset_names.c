@@ -1,6 +1,6 @@
 #include "events/preset_names.h"
 
-#include "private/ascii.h"
+#include "common/ascii.h"
 
 enum {
     MSC = PAPI_PRESET_BIT_MSC,

@@ -1,10 +1,10 @@
 #include "events/unknown_name.h"
 
 #include "base/error.h"
+#include "common/ascii.h"
 #include "events/defined.h"
 #include "events/native.h"
 #include "events/preset_names.h"
-#include "private/ascii.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -99,7 +99,7 @@ static void search_component(struct search *search, struct component *component)
 static bool suggest(struct message *message, struct component *component, const char *name) {
     struct search search = {
         name, sketch_of(name), MIN(1 + strlen(name) / 6, (size_t)MAX_EDITS), 0, {NULL}};
-    error_mute();
+    papillon_mute_errors();
     if (component) {
         search_component(&search, component);
     } else {
@@ -109,7 +109,7 @@ static bool suggest(struct message *message, struct component *component, const 
         for (int index = 0; index < components_count(); index++)
             search_component(&search, component_at(index));
     }
-    error_unmute();
+    papillon_unmute_errors();
     char symbol[PAPI_HUGE_STR_LEN];
     for (size_t i = 0; i < search.count; i++)
         say(message, "%s%s", i ? " or " : "; did you mean ",

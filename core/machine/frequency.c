@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <glob.h>
 #include <papi.h>
+#include <papillon.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,4 +81,9 @@ int64_t machine_max_hertz(void) {
 int64_t machine_min_hertz(void) {
     int64_t megahertz = extreme_megahertz(POLICIES "cpuinfo_min_freq", -1);
     return megahertz ? megahertz * MEGA : machine_max_hertz();
+}
+
+void papillon_clock_range(int *lowest_mhz, int *highest_mhz) {
+    if (lowest_mhz) *lowest_mhz = (int)(machine_min_hertz() / 1000000);
+    if (highest_mhz) *highest_mhz = (int)(machine_max_hertz() / 1000000);
 }

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/paths.h"
+#include "common/topology/topology.h"
 #include "machine/frequency.h"
-#include "topology/topology.h"
 
 #include <dlfcn.h>
 #include <papillon.h>
@@ -36,13 +36,13 @@ static int load_module(void) {
 }
 
 void machine_load_topology(void) {
-    error_mute();
+    papillon_mute_errors();
     load_module();
-    error_unmute();
+    papillon_unmute_errors();
 }
 
 static int describe_hardware(PAPI_hw_info_t *info) {
-    int status = atomic_load(&describe)(info, NULL, error_record);
+    int status = atomic_load(&describe)(info, NULL, papillon_fail);
     if (status != PAPI_OK) return status;
     info->cpu_max_mhz = info->clock_mhz = (int)(machine_max_hertz() / 1000000);
     info->cpu_min_mhz = (int)(machine_min_hertz() / 1000000);
@@ -75,15 +75,15 @@ const PAPI_hw_info_t *PAPI_get_hardware_info(void) {
     if (described) return &info;
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    error_mute();
+    papillon_mute_errors();
     int status = load_module();
     pthread_mutex_lock(&turn);
     if (status == PAPI_OK && !described) status = describe_hardware(&info);
     if (status == PAPI_OK) described = true;
     pthread_mutex_unlock(&turn);
-    error_unmute();
+    papillon_unmute_errors();
     pthread_setcancelstate(cancel_state, NULL);
     if (status == PAPI_OK) return &info;
-    error_record(status, "%s", papillon_error_detail());
+    papillon_fail(status, "%s", papillon_error_detail());
     return NULL;
 }

@@ -179,9 +179,9 @@ static int unknown_component(const struct manifest *manifest, const struct node 
     const char *names[MANIFEST_MAX_COMPONENTS + 1] = {0}, **end = names;
     for (size_t i = 0; i < manifest->count; i++)
         if (has_library(manifest->entries[i])) *end++ = entry_name(manifest->entries[i]);
-    error_mute();
+    papillon_mute_errors();
     node_record_unknown(name, "component", names);
-    error_unmute();
+    papillon_unmute_errors();
     return failure(PAPI_EINVAL, "%s. %s", papillon_error_detail(), remedy);
 }
 

@@ -2,7 +2,7 @@
 #ifndef CORE_MANIFEST_MODEL_H
 #define CORE_MANIFEST_MODEL_H
 
-#include "base/arena.h"
+#include "common/arena/arena.h"
 #include "manifest/manifest.h"
 #include "manifest/node.h"
 

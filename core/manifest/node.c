@@ -12,9 +12,9 @@ void node_record_error(const struct node *node, const char *format, ...) {
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     if (node->line)
-        error_record(PAPI_EINVAL, "%s:%d: %s", node->source, node->line, cause);
+        papillon_fail(PAPI_EINVAL, "%s:%d: %s", node->source, node->line, cause);
     else
-        error_record(PAPI_EINVAL, "%s: %s", node->source, cause);
+        papillon_fail(PAPI_EINVAL, "%s: %s", node->source, cause);
 }
 
 static const char *nearest_word(const char *word, const char *const *words) {

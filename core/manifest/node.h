@@ -3,7 +3,7 @@
 #define CORE_MANIFEST_NODE_H
 
 #include "base/error.h"
-#include "private/ascii.h"
+#include "common/ascii.h"
 
 #include <stddef.h>
 

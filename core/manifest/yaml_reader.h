@@ -2,7 +2,7 @@
 #ifndef CORE_MANIFEST_YAML_READER_H
 #define CORE_MANIFEST_YAML_READER_H
 
-#include "base/arena.h"
+#include "common/arena/arena.h"
 #include "manifest/node.h"
 
 enum { YAML_MAX_DEPTH = 8, YAML_MAX_ANCHORS = 256, YAML_MAX_ALIASED_BYTES = 256 * 1024 };

@@ -1,7 +1,7 @@
 #include "sets/arithmetic.h"
 
-#include "base/rounding.h"
-#include "formula/formula.h"
+#include "common/rounding.h"
+#include "definitions/formula.h"
 #include "sets/multiplexing.h"
 #include "sets/state.h"
 

@@ -1,10 +1,10 @@
 #include "sets/binding.h"
 
 #include "base/error.h"
-#include "base/prefault.h"
-#include "library.h"
-#include "overflow/watch.h"
+#include "base/library_state.h"
+#include "common/prefault/prefault.h"
 #include "sets/ancestry.h"
+#include "sets/overflow.h"
 #include "sets/state.h"
 
 #include <sched.h>
@@ -60,8 +60,8 @@ static void choose_read_method(struct set *set) {
 }
 
 static void prefault_counting_code(struct component *component) {
-    if (component->prefaulted_in == library_generation()) return;
-    component->prefaulted_in = library_generation();
+    if (component->prefaulted_in == papillon_generation()) return;
+    component->prefaulted_in = papillon_generation();
     prefault_code_near((uintptr_t)set_open);
     prefault_code_near((uintptr_t)component->plugin.read);
 }

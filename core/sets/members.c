@@ -1,11 +1,11 @@
 #include "sets/members.h"
 
 #include "base/error.h"
+#include "common/ascii.h"
 #include "events/lookup.h"
-#include "overflow/watch.h"
-#include "private/ascii.h"
 #include "sets/ancestry.h"
 #include "sets/binding.h"
+#include "sets/overflow.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,12 +107,12 @@ static int code_for_preset(int result) {
 
 int set_add(struct set *set, struct event *event) {
     struct component *before = set->component;
-    error_mute();
+    papillon_mute_errors();
     int result = event_resolve(event);
     bool resolved = result == PAPI_OK;
     if (result == PAPI_OK) result = set_assign(set, event->component);
     if (result == PAPI_OK) result = add_member(set, event);
-    error_unmute();
+    papillon_unmute_errors();
     if (result == PAPI_OK) return result;
 
     set->component = before;

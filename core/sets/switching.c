@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/lock.h"
-#include "overflow/watch.h"
 #include "sets/ancestry.h"
 #include "sets/arithmetic.h"
 #include "sets/binding.h"
 #include "sets/multiplexing.h"
+#include "sets/overflow.h"
 #include "sets/reading.h"
 #include "sets/state.h"
 
@@ -158,9 +158,9 @@ static int stop_running(struct set *set, long long *values, bool at_thread_end) 
 }
 
 void set_stop_at_thread_end(struct set *set) {
-    error_mute();
+    papillon_mute_errors();
     stop_running(set, NULL, true);
-    error_unmute();
+    papillon_unmute_errors();
 }
 
 /* Returns false if the set turns out not to be running. */

@@ -1,8 +1,8 @@
 #include "sets/table.h"
 
 #include "base/error.h"
+#include "base/library_state.h"
 #include "base/lock.h"
-#include "library.h"
 #include "sets/binding.h"
 #include "sets/members.h"
 #include "sets/state.h"

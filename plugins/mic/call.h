@@ -12,8 +12,8 @@
 #ifndef PLUGINS_MIC_CALL_H
 #define PLUGINS_MIC_CALL_H
 
+#include "common/mic_protocol/protocol.h"
 #include "mic/devices.h"
-#include "mic_protocol/protocol.h"
 
 typedef struct call {
     device_t *device;

@@ -1,8 +1,8 @@
 /* Replies are copied, and emitted only after their call: emit takes the library's lock. */
 #include "mic/catalog.h"
 
+#include "common/ascii.h"
 #include "mic/call.h"
-#include "private/ascii.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "mic/command.h"
 
+#include "common/ascii.h"
 #include "mic/devices.h"
-#include "private/ascii.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "mic/devices.h"
 
+#include "common/ascii.h"
+#include "common/mic_protocol/protocol.h"
 #include "mic/command.h"
-#include "mic_protocol/protocol.h"
-#include "private/ascii.h"
 
 #include <dirent.h>
 #include <stdio.h>

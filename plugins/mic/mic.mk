@@ -1,1 +1,1 @@
-$(eval $(call plugin,mic,plugins/mic_protocol/protocol.c))
+$(eval $(call plugin,mic,$(call common,mic_protocol)))

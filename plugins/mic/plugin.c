@@ -1,8 +1,8 @@
 /* Events of a Xeon Phi card, or of any attached Linux device, through papi_mic_agent. */
+#include "common/ascii.h"
 #include "mic/call.h"
 #include "mic/catalog.h"
 #include "mic/sets.h"
-#include "private/ascii.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef PLUGINS_MIC_TRANSPORT_H
 #define PLUGINS_MIC_TRANSPORT_H
 
-#include "private/descriptor.h"
+#include "common/descriptor.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 #include "perf_event/catalog.h"
 
-#include "perf/host.h"
-#include "perf/names.h"
-#include "perf/pfm.h"
+#include "common/perf/host.h"
+#include "common/perf/names.h"
+#include "common/perf/pfm.h"
 #include "perf_event/implemented.h"
 #include "perf_event/machine.h"
 

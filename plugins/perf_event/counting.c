@@ -1,7 +1,7 @@
 /* The life of a set: open, extend, start, stop and close. */
 #include "perf_event/counting.h"
 
-#include "perf/host.h"
+#include "common/perf/host.h"
 #include "perf_event/machine.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PLUGINS_PERF_EVENT_COUNTING_H
 #define PLUGINS_PERF_EVENT_COUNTING_H
 
-#include "perf/groups.h"
+#include "common/perf/groups.h"
 #include "perf_event/scheduler.h"
 #include "perf_event/user_pages.h"
 

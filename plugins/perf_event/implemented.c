@@ -1,6 +1,6 @@
 #include "perf_event/implemented.h"
 
-#include "perf/names.h"
+#include "common/perf/names.h"
 #include "perf_event/machine.h"
 
 #include <linux/perf_event.h>

@@ -1,5 +1,5 @@
 /* Which kernel events, in which groups, stand for an event of a set. */
-#include "perf/host.h"
+#include "common/perf/host.h"
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
 

@@ -1,10 +1,10 @@
 #include "perf_event/machine.h"
 
-#include "perf/cpu_names.h"
-#include "perf/explain.h"
-#include "perf/host.h"
-#include "perf/names.h"
-#include "perf/pfm.h"
+#include "common/perf/cpu_names.h"
+#include "common/perf/explain.h"
+#include "common/perf/host.h"
+#include "common/perf/names.h"
+#include "common/perf/pfm.h"
 
 #include <linux/perf_event.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef PLUGINS_PERF_EVENT_MACHINE_H
 #define PLUGINS_PERF_EVENT_MACHINE_H
 
-#include "perf/pmu.h"
+#include "common/perf/pmu.h"
 
 enum { MAX_CORE_KINDS = 6 };
 

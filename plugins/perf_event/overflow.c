@@ -1,6 +1,6 @@
 /* Signals from events with a period. Each is alone in its group, so that pausing it during the
  * handler costs its neighbours nothing. */
-#include "perf/host.h"
+#include "common/perf/host.h"
 #include "perf_event/counting.h"
 
 #include <fcntl.h>

@@ -1,1 +1,1 @@
-$(eval $(call plugin,perf_event,$(PERF_LIB),-lpfm))
+$(eval $(call plugin,perf_event,$(call common,perf),-lpfm))

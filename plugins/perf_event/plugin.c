@@ -1,5 +1,5 @@
 /* The perf_event component: the CPU's and the kernel's events for a thread, a process or a CPU. */
-#include "perf/host.h"
+#include "common/perf/host.h"
 #include "perf_event/catalog.h"
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"

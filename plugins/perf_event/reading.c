@@ -1,5 +1,5 @@
 /* The readers of a set. It begins with system calls, and moves to user pages once they pay. */
-#include "perf/vendor.h"
+#include "common/perf/vendor.h"
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
 

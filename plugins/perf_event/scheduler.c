@@ -1,6 +1,6 @@
 #include "perf_event/scheduler.h"
 
-#include "perf/host.h"
+#include "common/perf/host.h"
 
 #include <fcntl.h>
 #include <linux/perf_event.h>

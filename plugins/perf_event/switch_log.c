@@ -1,7 +1,7 @@
 #include "perf_event/switch_log.h"
 
-#include "perf/explain.h"
-#include "perf/host.h"
+#include "common/perf/explain.h"
+#include "common/perf/host.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>

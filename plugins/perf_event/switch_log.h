@@ -4,7 +4,7 @@
 #ifndef PLUGINS_PERF_EVENT_SWITCH_LOG_H
 #define PLUGINS_PERF_EVENT_SWITCH_LOG_H
 
-#include "perf/groups.h"
+#include "common/perf/groups.h"
 
 typedef struct perf_event_mmap_page switch_log_t;
 

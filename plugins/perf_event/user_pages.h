@@ -2,7 +2,7 @@
 #ifndef PLUGINS_PERF_EVENT_USER_PAGES_H
 #define PLUGINS_PERF_EVENT_USER_PAGES_H
 
-#include "perf/groups.h"
+#include "common/perf/groups.h"
 #include "perf_event/cpu.h"
 
 #include <linux/perf_event.h>

@@ -1,6 +1,6 @@
 #include "perf_event_uncore/boxes.h"
 
-#include "perf/host.h"
+#include "common/perf/host.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PLUGINS_PERF_EVENT_UNCORE_BOXES_H
 #define PLUGINS_PERF_EVENT_UNCORE_BOXES_H
 
-#include "perf/pmu.h"
+#include "common/perf/pmu.h"
 
 typedef struct {
     perf_pmu_t pmu;

@@ -1,9 +1,9 @@
 #include "perf_event_uncore/events.h"
 
-#include "perf/cpu_names.h"
-#include "perf/host.h"
-#include "perf/names.h"
-#include "perf/pfm.h"
+#include "common/perf/cpu_names.h"
+#include "common/perf/host.h"
+#include "common/perf/names.h"
+#include "common/perf/pfm.h"
 
 #include <stdio.h>
 #include <stdlib.h>

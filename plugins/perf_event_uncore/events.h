@@ -2,7 +2,7 @@
 #ifndef PLUGINS_PERF_EVENT_UNCORE_EVENTS_H
 #define PLUGINS_PERF_EVENT_UNCORE_EVENTS_H
 
-#include "perf/catalog.h"
+#include "common/perf/catalog.h"
 #include "perf_event_uncore/boxes.h"
 
 /* The payload of an event that the kernel counts: the sum of these parts. */

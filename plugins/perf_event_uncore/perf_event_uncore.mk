@@ -1,1 +1,1 @@
-$(eval $(call plugin,perf_event_uncore,$(PERF_LIB),-lpfm))
+$(eval $(call plugin,perf_event_uncore,$(call common,perf),-lpfm))

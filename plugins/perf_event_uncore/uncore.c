@@ -1,8 +1,8 @@
 /* Counters outside the cores, such as memory controllers, shared caches and energy meters. */
-#include "perf/explain.h"
-#include "perf/host.h"
-#include "perf/pfm.h"
-#include "perf/plain_set.h"
+#include "common/perf/explain.h"
+#include "common/perf/host.h"
+#include "common/perf/pfm.h"
+#include "common/perf/plain_set.h"
 #include "perf_event_uncore/events.h"
 
 static void fini(const papi_host_t *host) {

@@ -1,5 +1,5 @@
 /* Energy and power limits, named after the files of /sys/class/powercap. */
-#include "energy_zones/zones.h"
+#include "common/energy_zones/zones.h"
 
 #include <stdio.h>
 #include <string.h>

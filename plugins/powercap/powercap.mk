@@ -1,1 +1,1 @@
-$(eval $(call plugin,powercap,plugins/energy_zones/zones.c $(PLUGIN_FILES)))
+$(eval $(call plugin,powercap,$(call common,energy_zones) $(PLUGIN_FILES)))

@@ -1,5 +1,5 @@
 /* Energy under the names of the RAPL registers, read from powercap so that no MSR is needed. */
-#include "energy_zones/zones.h"
+#include "common/energy_zones/zones.h"
 
 #include <stdio.h>
 

@@ -1,1 +1,1 @@
-$(eval $(call plugin,rapl,plugins/energy_zones/zones.c $(PLUGIN_FILES)))
+$(eval $(call plugin,rapl,$(call common,energy_zones) $(PLUGIN_FILES)))

@@ -1,5 +1,5 @@
 /* Answers the device queries. It has no events. */
-#include "topology/topology.h"
+#include "common/topology/topology.h"
 
 #include <papi_plugin.h>
 #include <stdbool.h>

@@ -1,2 +1,1 @@
-flags.plugins/sysdetect/sysdetect.c := -I$(srcdir)/core
-$(eval $(call plugin,sysdetect,$(TOPOLOGY),-lhwloc -Wl$(comma)--exclude-libs=ALL))
+$(eval $(call plugin,sysdetect,$(call common,topology),-lhwloc -Wl$(comma)--exclude-libs=ALL))

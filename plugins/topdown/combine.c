@@ -1,6 +1,6 @@
 #include "topdown/combine.h"
 
-#include "perf/host.h"
+#include "common/perf/host.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "topdown/method.h"
 
-#include "perf/host.h"
-#include "perf/names.h"
+#include "common/perf/host.h"
+#include "common/perf/names.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef PLUGINS_TOPDOWN_METHOD_H
 #define PLUGINS_TOPDOWN_METHOD_H
 
-#include "perf/catalog.h"
-#include "perf/pmu.h"
+#include "common/perf/catalog.h"
+#include "common/perf/pmu.h"
 
 typedef struct {
     perf_pmu_t pmu;

@@ -1,8 +1,8 @@
 /* Where the pipeline's slots go. The methods are data, and the library does their arithmetic. */
-#include "perf/cpu_names.h"
-#include "perf/explain.h"
-#include "perf/host.h"
-#include "perf/plain_set.h"
+#include "common/perf/cpu_names.h"
+#include "common/perf/explain.h"
+#include "common/perf/host.h"
+#include "common/perf/plain_set.h"
 #include "topdown/combine.h"
 
 /* One for each kind of core. */

@@ -1,1 +1,1 @@
-$(eval $(call plugin,topdown,$(PERF_LIB),-lpfm))
+$(eval $(call plugin,topdown,$(call common,perf),-lpfm))

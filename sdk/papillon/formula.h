@@ -19,6 +19,8 @@ int papillon_formula_compile(const char *text, const char *const *names, size_t 
 
 /* Returns the result for one value of each variable. Division by zero gives 0. */
 double papillon_formula_evaluate(const papillon_formula_t *formula, const double *values);
+/* The same, but a division by zero gives NAN. */
+double papillon_formula_evaluate_strictly(const papillon_formula_t *formula, const double *values);
 
 void papillon_formula_free(papillon_formula_t *formula);
 

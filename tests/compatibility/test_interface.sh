@@ -11,7 +11,7 @@ need_peer() {
 # shellcheck disable=SC2086
 preprocessed() { echo '#include <papi.h>' | $CC -I"$1" -E -P -x c -; }
 # shellcheck disable=SC2086
-constants() { "$SOURCE/core/fortran/list-constants" $CC -I"$1" | sort; }
+constants() { "$SOURCE/core/compat/fortran/list-constants" $CC -I"$1" | sort; }
 declared() { preprocessed "$1" | grep -oE '\bPAPI_[a-z_]+ *\(' | tr -d ' (' | grep -v '_t$' | sort -u; }
 
 every_declared_function_is_exported_under_each_soname() {

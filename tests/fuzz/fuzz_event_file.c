@@ -1,6 +1,6 @@
 /* An event file gives well-formed definitions, or an error that names it. */
 #include "definitions/event_file.h"
-#include "formula/formula.h"
+#include "definitions/formula.h"
 
 #include <stdio.h>
 #include <stdlib.h>

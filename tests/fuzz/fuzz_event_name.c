@@ -1,7 +1,7 @@
 /* Any name is accepted or refused, in each spelling, and an accepted one has valid modifiers. */
-#include "perf/host.h"
-#include "perf/names.h"
-#include "perf/pfm.h"
+#include "common/perf/host.h"
+#include "common/perf/names.h"
+#include "common/perf/pfm.h"
 #include "support/plugin_host.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Any text, as a file of numbers and as /proc/cpuinfo. Each line is visited exactly once. */
-#include "files/lines.h"
-#include "topology/identity.h"
+#include "common/plugin_files/lines.h"
+#include "common/topology/identity.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Whatever compiles gives the same result again when compiled from its postfix text. */
-#include "formula/formula.h"
+#include "definitions/formula.h"
 
 #include <math.h>
 #include <stdlib.h>

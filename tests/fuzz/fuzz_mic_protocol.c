@@ -1,6 +1,6 @@
 /* Whatever a device sends stays within its frame, and an event that is accepted has one encoding.
  */
-#include "mic_protocol/protocol.h"
+#include "common/mic_protocol/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A format keeps every bit of a value that fits, and a list of CPUs is walked to its end. */
-#include "perf/pmu.h"
+#include "common/perf/pmu.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "support/faults.h"
 #include "support/named_set.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -89,6 +90,12 @@ static void try_name(int set, const char *name) {
     explains(papillon_metric_compile(name, NULL, 0, &metric));
     explains(papillon_visit_presets(name, NULL, NULL));
     assert_true(papillon_name_distance(name, "perf::TASK-CLOCK") > 0);
+    assert_true(isnan(papillon_formula_evaluate_strictly(NULL, NULL)));
+    papillon_mute_errors();
+    assert_fails(papillon_fail(PAPI_EBUF, "no room for %d", 7), PAPI_EBUF, "no room for 7");
+    papillon_unmute_errors();
+    papillon_clock_range(NULL, NULL);
+    assert_true(papillon_generation() != 0);
 }
 
 static void try_index(int index) {
@@ -271,6 +278,15 @@ TEST(with_the_handle_of_a_thread_that_has_ended) {
     try_with_sets();
 }
 
+TEST(a_layer_marks_the_library_until_shutdown) {
+    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    unsigned generation = papillon_generation();
+    papillon_note_high_level();
+    assert_true(PAPI_is_initialized() & PAPI_HIGH_LEVEL_INITED);
+    PAPI_shutdown();
+    assert_true(!PAPI_is_initialized() && papillon_generation() != generation);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(before_init),
@@ -278,6 +294,7 @@ int main(void) {
         cmocka_unit_test(after_shutdown),
         cmocka_unit_test(after_a_second_init),
         cmocka_unit_test(with_the_handle_of_a_thread_that_has_ended),
+        cmocka_unit_test(a_layer_marks_the_library_until_shutdown),
     };
     return cmocka_run_group_tests(tests, NULL, shut_library_down);
 }

@@ -5,7 +5,7 @@
 
 COMPLETIONS=$STAGE/share/bash-completion/completions
 
-# Every command with a completion is built on tools/common.
+# Every command with a completion is built on common/command.
 each_tool() { for file in "$COMPLETIONS"/*; do "$@" "${file##*/}"; done; }
 
 help_and_manual_agree() {

@@ -1,2 +1,2 @@
-FUZZ_INPUTS.mic_protocol := plugins/mic_protocol/protocol.c
+FUZZ_INPUTS.mic_protocol := common/mic_protocol/protocol.c
 obj/tests/unit/test_mic_protocol: $(call objects,$(FUZZ_INPUTS.mic_protocol))

@@ -1,11 +1,11 @@
 /* Identities, TLBs and clock rates of CPUs other than this one. The registers are made up, from
  * the vendors' layouts. */
+#include "common/topology/identity.h"
+#include "common/topology/tlb.h"
 #include "machine/frequency.h"
 #include "support/check.h"
 #include "support/places.h"
 #include "support/sandbox.h"
-#include "topology/identity.h"
-#include "topology/tlb.h"
 
 #define POLICY "/sys/devices/system/cpu/cpufreq/policy"
 

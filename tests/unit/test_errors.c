@@ -11,18 +11,18 @@ TEST(every_code_has_text_before_init) {
 }
 
 TEST(a_detail_can_quote_the_one_before) {
-    error_record(PAPI_EINVAL, "line %d", 3);
-    error_record(PAPI_EINVAL, "file: %s", papillon_error_detail());
+    papillon_fail(PAPI_EINVAL, "line %d", 3);
+    papillon_fail(PAPI_EINVAL, "file: %s", papillon_error_detail());
     assert_string_equal(papillon_error_detail(), "file: line 3");
 }
 
 static void *fail_elsewhere(void *unused) {
-    error_record(PAPI_ESYS, "thread %d", 2);
+    papillon_fail(PAPI_ESYS, "thread %d", 2);
     return unused;
 }
 
 TEST(each_thread_has_its_own_detail) {
-    error_record(PAPI_EINVAL, "thread %d", 1);
+    papillon_fail(PAPI_EINVAL, "thread %d", 1);
     pthread_t other;
     pthread_create(&other, NULL, fail_elsewhere, NULL);
     pthread_join(other, NULL);

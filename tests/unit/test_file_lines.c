@@ -1,5 +1,5 @@
 /* How the SDK's file helper finds numbers, wherever its buffer happens to cut the text. */
-#include "files/lines.h"
+#include "common/plugin_files/lines.h"
 #include "support/check.h"
 #include "support/places.h"
 

@@ -1,4 +1,4 @@
-#include "formula/formula.h"
+#include "definitions/formula.h"
 #include "support/check.h"
 
 #include <math.h>

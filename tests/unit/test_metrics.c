@@ -1,4 +1,4 @@
-#include "metrics/group_file.h"
+#include "measure/metrics/group_file.h"
 #include "support/check.h"
 #include "support/places.h"
 

@@ -1,4 +1,4 @@
-#include "mic_protocol/protocol.h"
+#include "common/mic_protocol/protocol.h"
 #include "support/check.h"
 
 #include <math.h>

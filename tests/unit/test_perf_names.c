@@ -1,8 +1,8 @@
 /* Event names and sysfs formats, as far as they need no particular machine. */
-#include "perf/host.h"
-#include "perf/names.h"
-#include "perf/pfm.h"
-#include "perf/pmu.h"
+#include "common/perf/host.h"
+#include "common/perf/names.h"
+#include "common/perf/pfm.h"
+#include "common/perf/pmu.h"
 #include "support/check.h"
 #include "support/plugin_host.h"
 

@@ -1,6 +1,6 @@
 /* What the perf_event plugin makes of a set, asked directly. */
-#include "perf/host.h"
-#include "perf/names.h"
+#include "common/perf/host.h"
+#include "common/perf/names.h"
 #include "support/check.h"
 #include "support/child.h"
 #include "support/permissions.h"

@@ -1,8 +1,8 @@
 /* The x86-64 rdpmc path, without a PMU. There the instruction faults, and a signal handler answers
  * it. The plugin gets constructed pages from mmap, over events that the kernel always reads as 0.
  */
-#include "perf/explain.h"
-#include "perf/host.h"
+#include "common/perf/explain.h"
+#include "common/perf/host.h"
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
 #include "support/check.h"

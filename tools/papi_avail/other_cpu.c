@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/completion.h"
+#include "common/command/completion.h"
 
 #define COPY_TEXT(array, text) snprintf(array, sizeof(array), "%s", text)
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PAPI_AVAIL_OTHER_CPU_H
 #define TOOLS_PAPI_AVAIL_OTHER_CPU_H
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 void complete_tables(const char *begun);
 

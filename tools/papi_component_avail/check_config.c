@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "common/events.h"
-#include "common/json.h"
+#include "common/command/events.h"
+#include "common/command/json.h"
 
 enum { ORIGIN_COLUMN = 32 };
 

@@ -2,10 +2,10 @@
 #include <sys/param.h>
 
 #include "check_config.h"
-#include "common/diagnosis.h"
-#include "common/events.h"
-#include "common/text.h"
-#include "listing/machine.h"
+#include "common/command/diagnosis.h"
+#include "common/command/events.h"
+#include "common/command/text.h"
+#include "common/listing/machine.h"
 
 static struct { bool detail, check_config, json; } chosen;
 

@@ -1,6 +1,6 @@
 /* Listing and describing this device's events. */
-#include "common/events.h"
-#include "listing/machine_text.h"
+#include "common/command/events.h"
+#include "common/listing/machine_text.h"
 #include "requests.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "common/tool.h"
+#include "common/command/tool.h"
 #include "requests.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PAPI_MIC_AGENT_REQUESTS_H
 #define TOOLS_PAPI_MIC_AGENT_REQUESTS_H
 
-#include <protocol.h>
+#include "common/mic_protocol/protocol.h"
 
 typedef int server_fn(mic_cursor_t *request, mic_cursor_t *reply);
 

@@ -1,5 +1,5 @@
 /* The host's sets. Each is one event set here for each component that it has events of. */
-#include "common/tool.h"
+#include "common/command/tool.h"
 #include "requests.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PAPI_PLUGIN_CHECK_HOST_H
 #define TOOLS_PAPI_PLUGIN_CHECK_HOST_H
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 #include <papi_plugin.h>
 

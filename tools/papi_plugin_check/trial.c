@@ -1,6 +1,6 @@
 #include "trial.h"
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 #include <errno.h>
 #include <signal.h>

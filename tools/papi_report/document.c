@@ -1,6 +1,6 @@
 #include "papi_report/document.h"
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PAPI_REPORT_EXPORT_H
 #define TOOLS_PAPI_REPORT_EXPORT_H
 
-#include "common/json.h"
+#include "common/command/json.h"
 #include "papi_report/figures.h"
 
 void export_json(const struct view *view);

@@ -1,5 +1,5 @@
 /* papi_report: merges the reports of a run's threads and ranks. */
-#include "common/completion.h"
+#include "common/command/completion.h"
 #include "papi_report/diff.h"
 #include "papi_report/export.h"
 #include "papi_report/page.h"

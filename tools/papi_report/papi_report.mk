@@ -5,4 +5,4 @@ obj/tools/papi_report/page.o: $(REPORT_STYLE)
 $(eval $(call command,papi_report,$(call find,tools/papi_report,*.c)))
 
 FUZZ_INPUTS.report := $(addprefix tools/papi_report/,document.c report_file.c columns.c merge.c run.c) \
-    tools/common/failure.c -ljansson
+    common/command/failure.c -ljansson

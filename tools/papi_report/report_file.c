@@ -1,6 +1,6 @@
 #include "papi_report/report_file.h"
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 #include <math.h>
 #include <stdarg.h>

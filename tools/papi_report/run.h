@@ -3,7 +3,7 @@
 #ifndef TOOLS_PAPI_REPORT_RUN_H
 #define TOOLS_PAPI_REPORT_RUN_H
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 #include "papi_report/report_file.h"
 
 #include <papillon/metrics.h>

@@ -1,6 +1,6 @@
 #include "papi_report/words.h"
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 #include <limits.h>
 #include <math.h>

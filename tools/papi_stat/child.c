@@ -1,6 +1,6 @@
 #include "papi_stat/child.h"
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "papi_stat/formats.h"
 
-#include "common/csv.h"
+#include "common/command/csv.h"
 
 #include <math.h>
 #include <string.h>

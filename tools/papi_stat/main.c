@@ -1,9 +1,9 @@
 /* papi_stat: counts events over a command, a running process or the whole machine. */
-#include "common/completion.h"
+#include "common/command/completion.h"
+#include "measure/problems.h"
 #include "papi_stat/child.h"
 #include "papi_stat/meter.h"
 #include "papi_stat/output.h"
-#include "problems.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "papi_stat/meter.h"
 
-#include "choose.h"
-#include "problems.h"
-#include "reading.h"
+#include "measure/choose.h"
+#include "measure/problems.h"
+#include "measure/reading.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef TOOLS_PAPI_STAT_METER_H
 #define TOOLS_PAPI_STAT_METER_H
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 #include "papi_stat/witness.h"
 
 struct wishes {

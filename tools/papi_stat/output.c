@@ -1,8 +1,8 @@
 #include "papi_stat/output.h"
 
-#include "common/tool.h"
+#include "common/command/tool.h"
+#include "measure/run_folder.h"
 #include "papi_stat/formats.h"
-#include "run_folder.h"
 
 #include <errno.h>
 #include <stdlib.h>

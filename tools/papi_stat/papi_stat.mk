@@ -1,3 +1,2 @@
-# core/measure uses the public interface alone, and is the one part of the core that is linked here.
-$(foreach source,$(call find,tools/papi_stat,*.c),$(eval flags.$(source) := -I$(srcdir)/core/measure))
-$(eval $(call command,papi_stat,$(call find,tools/papi_stat,*.c) $(call find,core/measure,*.c)))
+# libpapi comes first, so that what it exports of measure/ is not linked a second time.
+$(eval $(call command,papi_stat,$(call find,tools/papi_stat,*.c) $(LIBPAPI) $(MEASURE)))

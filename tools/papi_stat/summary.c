@@ -1,6 +1,6 @@
 #include "papi_stat/summary.h"
 
-#include "common/tool.h"
+#include "common/command/tool.h"
 
 #include <math.h>
 #include <stdlib.h>

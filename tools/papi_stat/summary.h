@@ -2,7 +2,7 @@
 #ifndef TOOLS_PAPI_STAT_SUMMARY_H
 #define TOOLS_PAPI_STAT_SUMMARY_H
 
-#include "report.h"
+#include "measure/report.h"
 
 /* One run, or one interval. */
 struct sample {

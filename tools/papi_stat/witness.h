@@ -3,7 +3,7 @@
 #ifndef TOOLS_PAPI_STAT_WITNESS_H
 #define TOOLS_PAPI_STAT_WITNESS_H
 
-#include "counters.h"
+#include "measure/counters.h"
 
 enum { SEEN_CPU_TIME, SEEN_FAULTS, SEEN_COUNT };
 

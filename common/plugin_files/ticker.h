@@ -1,0 +1,28 @@
+/* Calls functions at intervals, on one thread that takes none of the application's signals. */
+#ifndef COMMON_PLUGIN_FILES_TICKER_H
+#define COMMON_PLUGIN_FILES_TICKER_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct ticker {
+    void (*tick)(void *context);
+    void *context;
+    /* It ticks only while this is set. A signal handler may change it. */
+    atomic_bool running;
+    /* The rest starts as 0. */
+    struct ticking *ticking;
+    struct ticker *next;
+};
+
+/* Returns 0 or an errno value. `seconds` is the interval of all tickers. */
+int papi_files__add_ticker(struct ticker *ticker, double seconds);
+/* Both wait for a tick that is under way, and do nothing for a ticker that was not added in
+ * this process. */
+void papi_files__remove_ticker(struct ticker *ticker);
+void papi_files__await_tick(const struct ticker *ticker);
+
+/* With no ticker left, has the thread end now and not after its interval. */
+void papi_files__end_ticking(void);
+
+#endif

@@ -1,0 +1,22 @@
+# libpapi.a holds one object, in which only the public names are global.
+
+CONFIGURED_LIB = $(INSTALL_ROOT)/$(LIB:stage/%=%)
+flags.core/compat/static/library_folder.c = -DCONFIGURED_LIB='"$(CONFIGURED_LIB)"'
+
+# Rewritten when `make install prefix=...` names another place than the last make did.
+obj/core/compat/static/library_folder.o: obj/core/compat/static/configured_lib
+obj/core/compat/static/configured_lib: always
+	@mkdir -p $(@D) && { echo '$(CONFIGURED_LIB)' | cmp -s - $@ || echo '$(CONFIGURED_LIB)' >$@; }
+
+STATIC_OBJECTS := $(call objects,$(filter-out core/base/library_folder.c,$(CORE_SOURCES)) \
+    core/compat/static/library_folder.c)
+PUBLIC_NAMES := $(shell grep -ioE '\bpapi\w+;' $(srcdir)/core/exports.map | tr -d ';')
+
+obj/core/compat/static/papi.o: $(STATIC_OBJECTS)
+	$(call say,LINK) $(CC) -r -nostdlib $(if $(findstring -flto,$(CFLAGS)),-flinker-output=nolto-rel) \
+	    -o $@ $^ && $(OBJCOPY) $(PUBLIC_NAMES:%=-G %) $@
+
+STAGED += $(LIB)/libpapi.a
+$(eval $(call archive,$(LIB)/libpapi.a,obj/core/compat/static/papi.o))
+
+.PHONY: always

@@ -1,7 +1,0 @@
-#ifndef CORE_THREADS_USER_LOCKS_H
-#define CORE_THREADS_USER_LOCKS_H
-
-/* Frees the locks behind PAPI_lock, whose holders a forked child does not have. */
-void user_locks_after_fork(void);
-
-#endif

@@ -1,0 +1,59 @@
+/* A plan's events on one target: an event set for each component, read as one. */
+#ifndef MEASURE_COUNTERS_H
+#define MEASURE_COUNTERS_H
+
+#include "measure/plan.h"
+
+enum { REFUSAL_SIZE = 2048 };
+
+struct target {
+    enum { TARGET_OWN_THREAD, TARGET_TASK, TARGET_ALL_CPUS } kind;
+    int thread;             /* TARGET_TASK: this thread, and all that it starts */
+    bool from_exec;         /* TARGET_TASK */
+    bool is_further_thread; /* events of the process and the node are elsewhere, and 0 here */
+    bool is_multiplexed;    /* where the component can */
+};
+
+struct counters {
+    struct target target;
+    const struct plan *plan;
+    struct counter_set *sets; /* by scope, the thread's first, and then by component */
+    size_t set_count;
+    /* TARGET_TASK: the time that it has run, which the caller updates before each read; or NULL */
+    const long long *cpu_time;
+    long long *base; /* a reading: what the sets had counted when they were last reset */
+    long long *values;
+    double *shares;
+    char refusal[REFUSAL_SIZE]; /* why the last event could not be added */
+};
+
+/* Add events with plan_add_event if these are the plan's first counters, and else all at once. */
+void counters_init(struct counters *counters, const struct plan *plan, struct target target);
+bool counters_add_planned(struct counters *counters); /* false if one of them was a problem */
+bool counters_add(struct counters *counters, const struct planned_event *event, size_t position);
+
+/* Keeps the reason and returns -1. */
+int counters_refuse(struct counters *counters, const char *reason);
+const char *counters_reason(const struct counters *counters, const char *event);
+void counters_report_refusal(const struct counters *counters, const char *event);
+
+/* A set that fails here or in a read is a problem, and its events have no values from then on. The
+ * result is false only if memory is out. */
+bool counters_start(struct counters *counters);
+
+/* Reading one set is work that another may count. So at the start of something to be measured the
+ * CPU's set is read last, and at its end first. */
+enum edge { EDGE_START, EDGE_END };
+void counters_read(struct counters *counters, enum edge edge, long long *reading);
+
+/* Returns a set whose PAPI_read gives a reading's values, all plain totals; or PAPI_NULL. */
+int counters_only_set(const struct counters *counters);
+
+/* Also after PAPI_shutdown, and twice. */
+void counters_close(struct counters *counters);
+
+/* For any event set. The first needs its component assigned, and returns a PAPI status. */
+int counters_aim_at_task(int set, const struct target *target);
+void counters_destroy_set(int *set);
+
+#endif

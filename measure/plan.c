@@ -1,0 +1,147 @@
+#include "measure/plan.h"
+
+#include "measure/counters.h"
+#include "measure/problems.h"
+#include "measure/shape.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An event may be called `cycles`, say, which has another meaning in a report's records. */
+static bool is_reserved(const char *name) {
+    static const char *const keys[] = {"name", "parent_region_id", "region_count", "cycles",
+                                       "real_time_nsec"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        if (strcmp(name, keys[i]) == 0) return true;
+    return false;
+}
+
+static int describe(struct planned_event *event, enum value_choice choice) {
+    PAPI_event_info_t info;
+    const char *unit;
+    int status = PAPI_get_event_info(event->code, &info);
+    if (status == PAPI_OK) status = papillon_event_scale(event->code, &event->scale, &unit);
+    if (status != PAPI_OK) return status;
+    event->component = info.component_index;
+    event->scope = papillon_component_scope(event->component);
+    if (event->scope < 0) return event->scope;
+    snprintf(event->component_name, sizeof event->component_name, "%s",
+             papillon_component_name(event->component));
+    snprintf(event->unit, sizeof event->unit, "%s", unit);
+    event->data_type = info.data_type;
+    event->is_level = info.value_type == PAPI_VALUETYPE_ABSOLUTE;
+    event->is_instant = choice == VALUE_NATURAL ? event->is_level : choice == VALUE_INSTANT;
+    event->needs_resets = !event->is_instant && shape_of(event->code) == SHAPE_AMOUNT;
+    return PAPI_OK;
+}
+
+/* Returns a copy with its names, in one allocation. */
+static struct planned_event *copy_event(const struct planned_event *event, const char *name) {
+    size_t room = strlen(event->component_name) + sizeof ":::" + strlen(name);
+    struct planned_event *copy = malloc(sizeof *copy + room);
+    if (!copy) return NULL;
+    *copy = *event;
+    char *full = (char *)(copy + 1);
+    snprintf(full, room, "%s:::%s", event->component_name, name);
+    copy->name = full + room - 1 - strlen(name);
+    copy->key = is_reserved(name) ? full : copy->name;
+    return copy;
+}
+
+int plan_add_event(struct plan *plan, struct counters *counters, const char *name,
+                   enum value_choice choice) {
+    struct planned_event event = {0};
+    int status = PAPI_event_name_to_code(name, &event.code);
+    if (status == PAPI_OK) status = describe(&event, choice);
+    if (status != PAPI_OK) return counters_refuse(counters, papillon_error_detail());
+
+    for (size_t i = 0; i < plan->count; i++) {
+        if (plan->events[i]->code != event.code) continue;
+        if (plan->events[i]->is_instant == event.is_instant) return (int)i;
+        return counters_refuse(counters, "it cannot be both `delta` and `instant` in one run");
+    }
+    if (plan->count == MOST_EVENTS)
+        return counters_refuse(counters, "a run has at most 512 events");
+    struct planned_event *added = copy_event(&event, name);
+    if (!added) return counters_refuse(counters, "out of memory");
+    if (!counters_add(counters, added, plan->count)) {
+        free(added);
+        return -1;
+    }
+    if (counters->target.kind == TARGET_ALL_CPUS) added->scope = PAPILLON_SCOPE_NODE;
+    if (counters->target.kind == TARGET_TASK && added->scope == PAPILLON_SCOPE_THREAD)
+        added->scope = PAPILLON_SCOPE_PROCESS;
+    plan->events[plan->count] = added;
+    return (int)plan->count++;
+}
+
+static const char *pack(char **room, const char *text) {
+    const char *copy = *room;
+    *room = stpcpy(*room, text) + 1;
+    return copy;
+}
+
+/* Returns a copy with its terms and texts, in one allocation. */
+static struct planned_metric *copy_metric(const struct planned_metric *metric,
+                                          const papillon_term_t *terms) {
+    size_t size = sizeof *metric + strlen(metric->name) + strlen(metric->group) +
+                  strlen(metric->unit) + strlen(metric->formula) + 4;
+    for (size_t i = 0; i < metric->term_count; i++)
+        size += sizeof *terms + strlen(terms[i].variable) + 1;
+    struct planned_metric *copy = calloc(1, size);
+    if (!copy) return NULL;
+    char *room = (char *)(copy->terms + metric->term_count);
+    copy->name = pack(&room, metric->name);
+    copy->group = pack(&room, metric->group);
+    copy->unit = pack(&room, metric->unit);
+    copy->formula = pack(&room, metric->formula);
+    copy->term_count = metric->term_count;
+    for (size_t i = 0; i < metric->term_count; i++)
+        copy->terms[i] = (papillon_term_t){pack(&room, terms[i].variable), terms[i].position};
+    return copy;
+}
+
+static bool is_same(const struct planned_metric *known, const struct planned_metric *metric,
+                    const papillon_term_t *terms) {
+    if (strcmp(known->formula, metric->formula) != 0 || known->term_count != metric->term_count)
+        return false;
+    for (size_t i = 0; i < known->term_count; i++)
+        if (known->terms[i].position != terms[i].position) return false;
+    return true;
+}
+
+void plan_add_metric(struct plan *plan, const struct planned_metric *metric,
+                     const papillon_term_t *terms) {
+    struct planned_metric wanted = *metric, **link = &plan->metrics;
+    char longer[PAPI_HUGE_STR_LEN];
+    for (; *link; link = &(*link)->next) {
+        if (strcmp((*link)->name, wanted.name) != 0) continue;
+        if (is_same(*link, metric, terms)) return;
+        if (wanted.name == longer) {
+            problem("two metrics are named \"%s\"; the second is left out", longer);
+            return;
+        }
+        snprintf(longer, sizeof longer, "%s (%s)", metric->name, metric->group);
+        wanted.name = longer;
+    }
+    struct planned_metric *added = copy_metric(&wanted, terms);
+    if (added && papillon_metric_compile(added->formula, added->terms, added->term_count,
+                                         &added->compiled) == PAPI_OK) {
+        *link = added;
+        return;
+    }
+    problem("cannot compute %s: %s", metric->name,
+            added ? papillon_error_detail() : "out of memory");
+    free(added);
+}
+
+void plan_free(struct plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) free(plan->events[i]);
+    for (struct planned_metric *metric = plan->metrics, *next; metric; metric = next) {
+        next = metric->next;
+        papillon_metric_free(metric->compiled);
+        free(metric);
+    }
+    free(plan);
+}

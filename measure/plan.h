@@ -1,0 +1,56 @@
+/* What a run measures: events of any components, and metrics over them.
+ *
+ * This folder is shared by regions and papi_stat. It is linked into both, so it uses nothing but
+ * the public interface and its own files. */
+#ifndef MEASURE_PLAN_H
+#define MEASURE_PLAN_H
+
+#include <papillon.h>
+#include <stdbool.h>
+
+enum { MOST_EVENTS = 512 };
+
+struct planned_event {
+    char *name; /* what finds it again, also after PAPI_shutdown */
+    char *key;  /* its name in output */
+    char component_name[PAPI_MAX_STR_LEN], unit[PAPI_MIN_STR_LEN];
+    int code; /* good only while the plan is being made */
+    int component, data_type, scope;
+    double scale;
+    bool is_level;     /* the library gives a level, not a total */
+    bool needs_resets; /* each interval must be evaluated on its own: see shape.h */
+    bool is_instant;   /* a region takes its last value, not its growth */
+};
+
+struct planned_metric {
+    struct planned_metric *next;
+    const char *name, *group, *unit, *formula;
+    papillon_metric_t *compiled;
+    size_t term_count;
+    papillon_term_t terms[]; /* those of one variable are adjacent */
+};
+
+/* Starts zeroed. */
+struct plan {
+    size_t count;
+    struct planned_event *events[MOST_EVENTS];
+    struct planned_metric *metrics;
+};
+
+struct counters;
+
+/* Adds an event to the plan and to the plan's first counters, unless it is there. Returns its
+ * position, or -1 with the reason in counters->refusal. */
+enum value_choice { VALUE_NATURAL, VALUE_DELTA, VALUE_INSTANT };
+int plan_add_event(struct plan *plan, struct counters *counters, const char *name,
+                   enum value_choice choice);
+
+/* Copies the texts and terms of `metric`. One whose name is taken by another formula is renamed
+ * after its group. */
+void plan_add_metric(struct plan *plan, const struct planned_metric *metric,
+                     const papillon_term_t *terms);
+
+/* For a plan on the heap that no counters use. */
+void plan_free(struct plan *plan);
+
+#endif

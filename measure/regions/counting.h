@@ -1,0 +1,47 @@
+/* One thread's counters, from its first region until it stops them or ends. */
+#ifndef MEASURE_REGIONS_COUNTING_H
+#define MEASURE_REGIONS_COUNTING_H
+
+#include "measure/counters.h"
+#include "measure/regions/tree.h"
+
+struct region_thread {
+    /* The set that has all the events, as plain totals, or PAPI_NULL. Calls may take the quick way
+     * while `quick_set` is that set. PAPI_shutdown shows there as a read that fails. */
+    atomic_int quick_set;
+    int only_set;
+    size_t event_count;
+    struct tree tree;
+    struct counters *counters; /* NULL while stopped */
+    unsigned generation;       /* in which they were opened */
+    bool needs_full_readings;  /* once true it stays so, as the tree holds such readings */
+    size_t skipped;            /* begins that failed, whose ends are still to come */
+    long long *later;          /* a second reading */
+    long long now[];
+};
+
+static inline int counting_quick_set(const struct region_thread *thread) {
+    return thread ? atomic_load_explicit(&thread->quick_set, memory_order_relaxed) : PAPI_NULL;
+}
+
+static inline bool counting_is_on(const struct region_thread *thread) {
+    return thread && thread->counters && thread->generation == papillon_generation();
+}
+
+/* Returns NULL when memory is out. */
+struct region_thread *counting_new_thread(const struct plan *plan);
+
+/* Takes `counters`, which are allocated and hold their events, also if it fails. */
+bool counting_start(struct region_thread *thread, struct counters *counters);
+
+/* Drops the open regions, each as a problem that ends in `cause`, and frees the counters. */
+void counting_stop(struct region_thread *thread, const char *cause);
+
+void counting_read(struct region_thread *thread, enum edge edge, long long *reading);
+
+/* Keeps all work since thread->now was read out of the open regions. */
+void counting_hide_work(struct region_thread *thread);
+
+void counting_set_skipped(struct region_thread *thread, size_t skipped);
+
+#endif

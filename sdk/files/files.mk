@@ -1,4 +1,0 @@
-PLUGIN_FILES := $(LIB)/libpapi-plugin-files.a
-
-STAGED += $(PLUGIN_FILES)
-$(eval $(call archive,$(PLUGIN_FILES),$(call find,sdk/files,*.c)))
