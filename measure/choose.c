@@ -1,8 +1,8 @@
 #include "measure/choose.h"
 
 #include "common/ascii.h"
+#include "measure/collector.h"
 #include "measure/computed.h"
-#include "measure/counters.h"
 #include "measure/problems.h"
 
 #include <stdio.h>
@@ -40,13 +40,13 @@ static const char *take_group(const char *list, char *item) {
     return length > 0 ? list + length : NULL;
 }
 
-typedef void choose_fn(struct plan *plan, struct counters *counters, char *item);
+typedef void choose_fn(struct plan *plan, struct collector *collector, char *item);
 
-static void choose_each(struct plan *plan, struct counters *counters, const char *list,
+static void choose_each(struct plan *plan, struct collector *collector, const char *list,
                         take_fn *take, choose_fn *choose) {
     char *item = malloc(strlen(list) + 1);
     if (!item) problem("out of memory for the list \"%.200s\"", list);
-    while (item && (list = take(list, item))) choose(plan, counters, item);
+    while (item && (list = take(list, item))) choose(plan, collector, item);
     free(item);
 }
 
@@ -63,16 +63,16 @@ static enum value_choice take_suffix(char *item) {
     return VALUE_NATURAL;
 }
 
-static void choose_event(struct plan *plan, struct counters *counters, char *item) {
+static void choose_event(struct plan *plan, struct collector *collector, char *item) {
     enum value_choice choice = take_suffix(item);
     bool is_added = choice != VALUE_INSTANT && computed_is_ratio(item)
-                        ? computed_add(plan, counters, item)
-                        : plan_add_event(plan, counters, item, choice) >= 0;
-    if (!is_added) counters_report_refusal(counters, item);
+                        ? computed_add(plan, collector, item)
+                        : plan_add_event(plan, collector, item, choice) >= 0;
+    if (!is_added) collector_report_refusal(collector, item);
 }
 
-void choose_events(struct plan *plan, struct counters *counters, const char *list) {
-    choose_each(plan, counters, list, take_event, choose_event);
+void choose_events(struct plan *plan, struct collector *collector, const char *list) {
+    choose_each(plan, collector, list, take_event, choose_event);
 }
 
 /* ---- Groups ---- */
@@ -80,7 +80,7 @@ void choose_events(struct plan *plan, struct counters *counters, const char *lis
 /* The events that a group's variables stand for on this machine. */
 struct binding {
     struct plan *plan;
-    struct counters *counters;
+    struct collector *collector;
     size_t count;
     papillon_term_t terms[MOST_EVENTS];
     char last_refusal[REFUSAL_SIZE];
@@ -89,11 +89,11 @@ struct binding {
 static bool bind_event(struct binding *binding, const char *variable, const char *name) {
     int position = -1;
     if (binding->count == MOST_EVENTS)
-        counters_refuse(binding->counters, "the group has more than 512 events");
+        collector_refuse(binding->collector, "the group has more than 512 events");
     else if (computed_is_ratio(name))
-        counters_refuse(binding->counters, "it is a ratio; give the group its terms instead");
+        collector_refuse(binding->collector, "it is a ratio; give the group its terms instead");
     else
-        position = plan_add_event(binding->plan, binding->counters, name, VALUE_NATURAL);
+        position = plan_add_event(binding->plan, binding->collector, name, VALUE_NATURAL);
     if (position >= 0)
         binding->terms[binding->count++] = (papillon_term_t){variable, (size_t)position};
     return position >= 0;
@@ -105,16 +105,16 @@ static const char *without_component(const char *name) {
 }
 
 /* Returns the component that `pattern` names, if that works, and else NULL with a refusal. */
-static const PAPI_component_info_t *component_of(struct counters *counters, const char *pattern) {
+static const PAPI_component_info_t *component_of(struct collector *collector, const char *pattern) {
     const char *end = strstr(pattern, ":::");
     if (!end)
-        return counters_refuse(counters, "a name with `*` must begin with COMPONENT:::"), NULL;
+        return collector_refuse(collector, "a name with `*` must begin with COMPONENT:::"), NULL;
     char name[PAPI_MAX_STR_LEN];
     snprintf(name, sizeof name, "%.*s", (int)(end - pattern), pattern);
     int component = PAPI_get_component_index(name);
     const PAPI_component_info_t *info = component < 0 ? NULL : PAPI_get_component_info(component);
     if (info && !info->disabled) return info;
-    counters_refuse(counters, info ? info->disabled_reason : papillon_error_detail());
+    collector_refuse(collector, info ? info->disabled_reason : papillon_error_detail());
     return NULL;
 }
 
@@ -125,7 +125,7 @@ static bool bind_if_match(struct binding *binding, const char *variable, const c
     /* The first call is far cheaper, but has no room for long names. */
     if (PAPI_event_code_to_name(code, info.symbol) != PAPI_OK &&
         PAPI_get_event_info(code, &info) != PAPI_OK)
-        return counters_refuse(binding->counters, papillon_error_detail()), false;
+        return collector_refuse(binding->collector, papillon_error_detail()), false;
     return !ascii_matches(without_component(pattern), without_component(info.symbol)) ||
            bind_event(binding, variable, info.symbol);
 }
@@ -135,14 +135,14 @@ static bool bind_each_match(struct binding *binding, const char *variable, const
     int code = PAPI_NATIVE_MASK, status = PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, component);
     for (; status == PAPI_OK; status = PAPI_enum_cmp_event(&code, PAPI_ENUM_EVENTS, component))
         if (!bind_if_match(binding, variable, pattern, code)) return false;
-    if (status != PAPI_ENOEVNT) counters_refuse(binding->counters, papillon_error_detail());
+    if (status != PAPI_ENOEVNT) collector_refuse(binding->collector, papillon_error_detail());
     return status == PAPI_ENOEVNT;
 }
 
 /* All matches or none: part of a sum would be a wrong number. A component does not list what this
  * user may not read, but gives the cause as its limitation. */
 static bool bind_matches(struct binding *binding, const char *variable, const char *pattern) {
-    const PAPI_component_info_t *info = component_of(binding->counters, pattern);
+    const PAPI_component_info_t *info = component_of(binding->collector, pattern);
     if (!info) return false;
     size_t first = binding->count;
     if (!bind_each_match(binding, variable, pattern, info->CmpIdx)) {
@@ -150,9 +150,9 @@ static bool bind_matches(struct binding *binding, const char *variable, const ch
         return false;
     }
     if (binding->count == first) {
-        counters_refuse(binding->counters, info->partially_disabled
-                                               ? info->partially_disabled_reason
-                                               : "no event here matches");
+        collector_refuse(binding->collector, info->partially_disabled
+                                                 ? info->partially_disabled_reason
+                                                 : "no event here matches");
         return false;
     }
     if (info->partially_disabled && papillon_component_scope(info->CmpIdx) == PAPILLON_SCOPE_NODE)
@@ -174,13 +174,13 @@ static size_t find_terms(const struct binding *binding, const char *variable,
 
 /* A group's events mostly fail together. */
 static void report_refusal(struct binding *binding, const char *event) {
-    struct counters *counters = binding->counters;
-    const char *reason = counters_reason(counters, event);
+    struct collector *collector = binding->collector;
+    const char *reason = collector_reason(collector, event);
     if (strcmp(reason, binding->last_refusal) == 0)
-        counters_refuse(counters, "for the same reason");
+        collector_refuse(collector, "for the same reason");
     else
         snprintf(binding->last_refusal, REFUSAL_SIZE, "%s", reason);
-    counters_report_refusal(counters, event);
+    collector_report_refusal(collector, event);
 }
 
 static bool has_alternative(const papillon_group_event_t *const *event) {
@@ -202,14 +202,14 @@ static void add_metric(const struct binding *binding, const char *group,
     plan_add_metric(binding->plan, &wanted, terms);
 }
 
-static bool add_group(struct plan *plan, struct counters *counters, const char *name,
+static bool add_group(struct plan *plan, struct collector *collector, const char *name,
                       bool is_silent) {
     papillon_group_t *group;
     if (papillon_group_load(name, &group) != PAPI_OK) {
         problem("%s", papillon_error_detail());
         return false;
     }
-    struct binding binding = {.plan = plan, .counters = counters};
+    struct binding binding = {.plan = plan, .collector = collector};
     bool is_whole = true;
     for (const papillon_group_event_t *const *line = group->events; *line; line++) {
         const papillon_group_event_t *event = *line;
@@ -227,14 +227,14 @@ static bool add_group(struct plan *plan, struct counters *counters, const char *
     return is_whole;
 }
 
-static void choose_group(struct plan *plan, struct counters *counters, char *item) {
-    add_group(plan, counters, item, false);
+static void choose_group(struct plan *plan, struct collector *collector, char *item) {
+    add_group(plan, collector, item, false);
 }
 
-void choose_groups(struct plan *plan, struct counters *counters, const char *list) {
-    choose_each(plan, counters, list, take_group, choose_group);
+void choose_groups(struct plan *plan, struct collector *collector, const char *list) {
+    choose_each(plan, collector, list, take_group, choose_group);
 }
 
-bool choose_group_if_possible(struct plan *plan, struct counters *counters, const char *name) {
-    return add_group(plan, counters, name, true);
+bool choose_group_if_possible(struct plan *plan, struct collector *collector, const char *name) {
+    return add_group(plan, collector, name, true);
 }

@@ -9,10 +9,10 @@
 #define LIST_SEPARATORS ",;\"'" LIST_BLANKS
 
 /* An event may end in `=delta` or `=instant`. */
-void choose_events(struct plan *plan, struct counters *counters, const char *list);
-void choose_groups(struct plan *plan, struct counters *counters, const char *list);
+void choose_events(struct plan *plan, struct collector *collector, const char *list);
+void choose_groups(struct plan *plan, struct collector *collector, const char *list);
 
 /* Takes what it can of a group, in silence. Returns whether that is all it must have. */
-bool choose_group_if_possible(struct plan *plan, struct counters *counters, const char *name);
+bool choose_group_if_possible(struct plan *plan, struct collector *collector, const char *name);
 
 #endif

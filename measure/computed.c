@@ -1,6 +1,6 @@
 #include "measure/computed.h"
 
-#include "measure/counters.h"
+#include "measure/collector.h"
 #include "measure/json.h"
 #include "measure/shape.h"
 
@@ -17,7 +17,7 @@ bool computed_is_ratio(const char *name) {
 
 struct expansion {
     struct plan *plan;
-    struct counters *counters;
+    struct collector *collector;
     size_t count;
     papillon_term_t terms[MOST_TERMS];
     char variables[MOST_TERMS][8];
@@ -27,7 +27,7 @@ struct expansion {
 static char *expand(struct expansion *expansion, PAPI_event_info_t *info);
 
 static char *expand_count(struct expansion *expansion, const char *name) {
-    int position = plan_add_event(expansion->plan, expansion->counters, name, VALUE_NATURAL);
+    int position = plan_add_event(expansion->plan, expansion->collector, name, VALUE_NATURAL);
     size_t at = 0;
     while (at < expansion->count && expansion->terms[at].position != (size_t)position) at++;
     if (position < 0 || at == MOST_TERMS) return NULL;
@@ -86,11 +86,11 @@ static char *expand(struct expansion *expansion, PAPI_event_info_t *info) {
     return NULL;
 }
 
-bool computed_add(struct plan *plan, struct counters *counters, const char *name) {
-    counters_refuse(counters, "its formula is too large, or memory is out");
+bool computed_add(struct plan *plan, struct collector *collector, const char *name) {
+    collector_refuse(collector, "its formula is too large, or memory is out");
     int code;
     PAPI_event_info_t *info = PAPI_event_name_to_code(name, &code) ? NULL : shape_new_info(code);
-    struct expansion expansion = {.plan = plan, .counters = counters};
+    struct expansion expansion = {.plan = plan, .collector = collector};
     char *formula = info ? expand(&expansion, info) : NULL;
     bool is_added = formula;
     if (is_added)

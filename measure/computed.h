@@ -8,7 +8,7 @@
 /* False for a name that is no event, too. */
 bool computed_is_ratio(const char *name);
 
-/* On failure the reason is in counters->refusal. */
-bool computed_add(struct plan *plan, struct counters *counters, const char *name);
+/* On failure the reason is in collector->refusal. */
+bool computed_add(struct plan *plan, struct collector *collector, const char *name);
 
 #endif

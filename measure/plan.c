@@ -1,6 +1,6 @@
 #include "measure/plan.h"
 
-#include "measure/counters.h"
+#include "measure/collector.h"
 #include "measure/problems.h"
 #include "measure/shape.h"
 
@@ -49,28 +49,28 @@ static struct planned_event *copy_event(const struct planned_event *event, const
     return copy;
 }
 
-int plan_add_event(struct plan *plan, struct counters *counters, const char *name,
+int plan_add_event(struct plan *plan, struct collector *collector, const char *name,
                    enum value_choice choice) {
     struct planned_event event = {0};
     int status = PAPI_event_name_to_code(name, &event.code);
     if (status == PAPI_OK) status = describe(&event, choice);
-    if (status != PAPI_OK) return counters_refuse(counters, papillon_error_detail());
+    if (status != PAPI_OK) return collector_refuse(collector, papillon_error_detail());
 
     for (size_t i = 0; i < plan->count; i++) {
         if (plan->events[i]->code != event.code) continue;
         if (plan->events[i]->is_instant == event.is_instant) return (int)i;
-        return counters_refuse(counters, "it cannot be both `delta` and `instant` in one run");
+        return collector_refuse(collector, "it cannot be both `delta` and `instant` in one run");
     }
     if (plan->count == MOST_EVENTS)
-        return counters_refuse(counters, "a run has at most 512 events");
+        return collector_refuse(collector, "a run has at most 512 events");
     struct planned_event *added = copy_event(&event, name);
-    if (!added) return counters_refuse(counters, "out of memory");
-    if (!counters_add(counters, added, plan->count)) {
+    if (!added) return collector_refuse(collector, "out of memory");
+    if (!collector_add(collector, added, plan->count)) {
         free(added);
         return -1;
     }
-    if (counters->target.kind == TARGET_ALL_CPUS) added->scope = PAPILLON_SCOPE_NODE;
-    if (counters->target.kind == TARGET_TASK && added->scope == PAPILLON_SCOPE_THREAD)
+    if (collector->target.kind == TARGET_ALL_CPUS) added->scope = PAPILLON_SCOPE_NODE;
+    if (collector->target.kind == TARGET_TASK && added->scope == PAPILLON_SCOPE_THREAD)
         added->scope = PAPILLON_SCOPE_PROCESS;
     plan->events[plan->count] = added;
     return (int)plan->count++;

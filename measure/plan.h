@@ -37,12 +37,12 @@ struct plan {
     struct planned_metric *metrics;
 };
 
-struct counters;
+struct collector;
 
-/* Adds an event to the plan and to the plan's first counters, unless it is there. Returns its
- * position, or -1 with the reason in counters->refusal. */
+/* Adds an event to the plan and to the plan's first collector, unless it is there. Returns its
+ * position, or -1 with the reason in collector->refusal. */
 enum value_choice { VALUE_NATURAL, VALUE_DELTA, VALUE_INSTANT };
-int plan_add_event(struct plan *plan, struct counters *counters, const char *name,
+int plan_add_event(struct plan *plan, struct collector *collector, const char *name,
                    enum value_choice choice);
 
 /* Copies the texts and terms of `metric`. One whose name is taken by another formula is renamed
@@ -50,7 +50,7 @@ int plan_add_event(struct plan *plan, struct counters *counters, const char *nam
 void plan_add_metric(struct plan *plan, const struct planned_metric *metric,
                      const papillon_term_t *terms);
 
-/* For a plan on the heap that no counters use. */
+/* For a plan on the heap that no collector uses. */
 void plan_free(struct plan *plan);
 
 #endif

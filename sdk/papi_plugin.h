@@ -290,7 +290,7 @@ typedef struct papi_plugin {
      * first component that has both serves those calls, one at a time. */
     int (*device_type_attribute)(int type, PAPI_dev_type_attr_e attribute, void *value);
     int (*device_attribute)(int type, int device, PAPI_dev_attr_e attribute, void *value);
-    /* Completes the capabilities that are dear to find out, so that programs which never need them
+    /* Completes the capabilities that are slow to find out, so that programs which never need them
      * start sooner. Called once, at the first need of one that init left open: `counters` at 0,
      * `pmu_names` at NULL, or `cpu_names` as an empty list. */
     int (*survey)(const papi_host_t *host, papi_capabilities_t *capabilities);

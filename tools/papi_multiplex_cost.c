@@ -119,7 +119,7 @@ static void put_results(json_t *array, operation_t operation) {
     }
 }
 
-static void settle_event_count(void) {
+static void choose_event_count(void) {
     if (chosen.most && chosen.most < chosen.fewest) tool_usage("-x must be at least -m");
     long long needed = chosen.most ? chosen.most : chosen.fewest;
     chosen.most = find_events(chosen.most || needed > USUAL_MOST ? needed : USUAL_MOST);
@@ -134,7 +134,7 @@ int main(int argc, char **argv) {
         tool_usage("-k and -s leave nothing to measure");
     tool_start_library();
     tool_check(PAPI_multiplex_init(), "cannot multiplex");
-    settle_event_count();
+    choose_event_count();
 
     samples_t samples = {.count = (size_t)chosen.iterations};
     samples.values = tool_allocate(samples.count, sizeof *samples.values);

@@ -10,11 +10,11 @@
 
 /* What precedes `begun` in the word being typed: "--option=", or the earlier items of a list. */
 static const char *whole_word = "";
-static int settled_length;
+static int prefix_length;
 
 void offer(const char *word, const char *begun) {
     if (strncasecmp(word, begun, strlen(begun)) == 0)
-        printf("%.*s%s\n", settled_length, whole_word, word);
+        printf("%.*s%s\n", prefix_length, whole_word, word);
 }
 
 void complete_components(const char *begun) {
@@ -81,7 +81,7 @@ void print_completions(const tool_t *tool, char **words, size_t count) {
     }
     completer_fn *complete = option ? option->complete : tool->complete_operand;
     if (strchr(begun, ',')) begun = strrchr(begun, ',') + 1;
-    settled_length = (int)(begun - whole_word);
+    prefix_length = (int)(begun - whole_word);
     if (complete) complete(begun);
 }
 

@@ -11,7 +11,7 @@ static const char *tool_name = "papi";
 static int failure_status = EXIT_FAILURE;
 static bool has_failed;
 
-static void settle_status(void) {
+static void finish_exit_status(void) {
     errno = 0;
     if (fflush(stdout) != 0 || ferror(stdout))
         tool_fail_later("cannot write to standard output%s%s", errno ? ": " : "",
@@ -22,7 +22,7 @@ static void settle_status(void) {
 void failure_begin(const tool_t *tool) {
     tool_name = tool->name;
     if (tool->failure_status) failure_status = tool->failure_status;
-    atexit(settle_status);
+    atexit(finish_exit_status);
 }
 
 static void say(const char *format, va_list arguments, const char *reason) {

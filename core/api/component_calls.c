@@ -80,7 +80,7 @@ int papillon_diagnose(int index, char *text, size_t size) {
     int result = library_enter();
     if (result != PAPI_OK) return result;
     result = component_find(index, &component);
-    if (result == PAPI_OK) result = component_settle(component);
+    if (result == PAPI_OK) result = component_load(component);
     if (result == PAPI_OK) diagnose(component, text, size);
     return library_leave(result);
 }

@@ -81,7 +81,7 @@ static void describe(struct component *component, PAPI_component_info_t *publish
     COPY(info.description, entry_description(component->entry));
     info.CmpIdx = component->index;
     papillon_mute_errors();
-    int result = PAPI_is_initialized() ? component_settle(component) : PAPI_OK;
+    int result = PAPI_is_initialized() ? component_load(component) : PAPI_OK;
     if (result == PAPI_OK) result = component_find_out_counters(component);
     if (result != PAPI_OK) {
         info.disabled = result;
@@ -123,7 +123,7 @@ static const PAPI_component_info_t *info_of(int index) {
     if (!infos[index]) infos[index] = calloc(1, sizeof *infos[index]);
     if (!infos[index]) return fail_no_memory(), NULL;
     handed_out[index] = true;
-    /* Counting the events is dear, and profilers ask again and again. */
+    /* Counting the events is slow, and profilers ask again and again. */
     if (!infos[index]->initialized || (component->capabilities.flags & PAPI_CAN_BLOCK))
         describe(component, infos[index]);
     return infos[index];

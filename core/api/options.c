@@ -23,7 +23,7 @@ static int change_default(int option, int wanted, int index) {
     if (result != PAPI_OK) return result;
     result = component_find(index, &component);
     /* Programs set it for every component, disabled or not. */
-    if (result == PAPI_OK) result = component_settle(component);
+    if (result == PAPI_OK) result = component_load(component);
     if (result == PAPI_OK)
         result = option == PAPI_DEFDOM
                      ? choose_domain(component, wanted, &component->default_domain)
@@ -98,7 +98,7 @@ int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int index) {
         return library_leave(value->cmp_info ? PAPI_OK : PAPI_ENOMEM);
     }
     if (option == PAPI_COMPONENTINFO) return library_leave(fail_null("value"));
-    result = component_settle(component);
+    result = component_load(component);
     if (result == PAPI_OK) result = component_find_out_counters(component);
     return library_leave(result == PAPI_OK ? number_of_component(option, component) : result);
 }

@@ -46,7 +46,7 @@ int PAPI_assign_eventset_component(int handle, int index) {
     int result = set_begin_edit(handle, &set);
     if (result != PAPI_OK) return result;
     result = component_find(index, &component);
-    if (result == PAPI_OK) result = component_settle(component);
+    if (result == PAPI_OK) result = component_load(component);
     if (result == PAPI_OK) result = set_assign(set, component);
     return library_leave(result);
 }

@@ -149,7 +149,7 @@ static int init_plugin(struct component *component) {
     return PAPI_OK;
 }
 
-static bool is_settled(const struct component *component) {
+static bool is_load_decided(const struct component *component) {
     /* What the system refused once, such as a descriptor, it may grant now. */
     bool is_hopeless = component->failure && component->failure != PAPI_ESYS;
     return component->working || is_hopeless || component_switched_off_by(component);
@@ -170,7 +170,7 @@ static int note_outcome(struct component *component, int result) {
 }
 
 static int open_if_due(struct component *component) {
-    if (component->plugin.init || is_settled(component)) return PAPI_OK;
+    if (component->plugin.init || is_load_decided(component)) return PAPI_OK;
     papillon_mute_errors();
     int result = open_library(component);
     papillon_unmute_errors();
@@ -178,20 +178,20 @@ static int open_if_due(struct component *component) {
 }
 
 static int init_if_due(struct component *component) {
-    if (!component->plugin.init || is_settled(component)) return PAPI_OK;
+    if (!component->plugin.init || is_load_decided(component)) return PAPI_OK;
     papillon_mute_errors();
     int result = init_plugin(component);
     papillon_unmute_errors();
     return note_outcome(component, result);
 }
 
-int component_settle(struct component *component) {
+int component_load(struct component *component) {
     int result = open_if_due(component);
     return result == PAPI_OK ? init_if_due(component) : result;
 }
 
 int component_require(struct component *component) {
-    int result = component_settle(component);
+    int result = component_load(component);
     if (result != PAPI_OK || component->working) return result;
     if (component->failure)
         return failure(PAPI_ECMP_DISABLED, "the %s component is disabled: %s", component->host.name,
@@ -269,7 +269,7 @@ int components_find_device_plugin(const papi_plugin_t **plugin) {
     int result = library_enter();
     if (result != PAPI_OK) return result;
     FOR_EACH_COMPONENT (at) {
-        if ((result = component_settle(at)) != PAPI_OK) return library_leave(result);
+        if ((result = component_load(at)) != PAPI_OK) return library_leave(result);
         if (at->working && at->plugin.device_type_attribute && at->plugin.device_attribute) {
             *plugin = &at->plugin;
             return library_leave(PAPI_OK);

@@ -49,7 +49,7 @@ const char *component_switched_off_by(const struct component *component);
 
 /* Loads its plugin if that is still to do, which gives up the lock for a while. A lack of memory is
  * the only failure. */
-int component_settle(struct component *component);
+int component_load(struct component *component);
 /* The same, but fails, with the reason, unless the component then works. */
 int component_require(struct component *component);
 

@@ -4,7 +4,7 @@
 #include "common/ascii.h"
 #include "components/host.h"
 #include "definitions/event_file.h"
-#include "events/lasting.h"
+#include "events/event_memory.h"
 #include "events/preset_names.h"
 
 #include <errno.h>
@@ -73,12 +73,12 @@ static int collect(const papillon_definition_t *line, void *context) {
         return failure(PAPI_EINVAL, "%s:%d: there can be at most %d user events", line->file,
                        line->line, MAX_USER_EVENTS);
     papillon_definition_t copy = *line;
-    struct definition *kept = lasting_take(sizeof *kept);
+    struct definition *kept = event_memory_take(sizeof *kept);
     const char **texts[] = {&copy.name,        &copy.derived, &copy.postfix, &copy.label,
                             &copy.description, &copy.note,    &copy.units,   &copy.file};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        if (!lasting_text(texts[i])) return fail_no_memory();
-    if (!kept || !lasting_list(&copy.terms)) return fail_no_memory();
+        if (!event_memory_copy_text(texts[i])) return fail_no_memory();
+    if (!kept || !event_memory_copy_list(&copy.terms)) return fail_no_memory();
     kept->line = copy;
     *batch->end = kept;
     batch->end = &kept->next;
@@ -91,7 +91,7 @@ static struct event *event_for(const char *name) {
     struct event *event = user_event_named(name);
     if (event) return event;
     if (!defined.user_events)
-        defined.user_events = lasting_take(MAX_USER_EVENTS * sizeof *defined.user_events);
+        defined.user_events = event_memory_take(MAX_USER_EVENTS * sizeof *defined.user_events);
     if (defined.user_events) event = event_create(name, PAPI_UE_MASK | defined.user_event_count);
     if (event) defined.user_events[defined.user_event_count++] = event;
     return event;
@@ -148,7 +148,7 @@ static int read_file(const char *path, mistake_fn *on_mistake) {
         return PAPI_OK;
     }
     if (result != PAPI_OK) return result;
-    if (!batch.first && mistakes == defined.mistakes && lasting_text(&path))
+    if (!batch.first && mistakes == defined.mistakes && event_memory_copy_text(&path))
         defined.idle_file = path;
     return hand_out(batch.first, false);
 }
@@ -169,7 +169,8 @@ static int read_tables(void) {
 static void warn_of_mistake(const char *left_out) {
     enum { MOST_WARNINGS = 10 };
     const char *mistake = papillon_error_detail();
-    if (defined.mistakes++ == 0 && lasting_text(&mistake)) defined.first_mistake = mistake;
+    if (defined.mistakes++ == 0 && event_memory_copy_text(&mistake))
+        defined.first_mistake = mistake;
     if (defined.mistakes <= MOST_WARNINGS)
         dprintf(STDERR_FILENO, "PAPI: PAPI_USER_EVENTS_FILE: %s; %s is left out%s\n", mistake,
                 left_out,
@@ -245,7 +246,7 @@ static int try_definitions(struct event *event, term_finder *find) {
             inherit_from_terms(event);
             return PAPI_OK;
         }
-        /* A passing shortage must not make a second choice the lasting one. */
+        /* A temporary shortage must not make a second choice permanent. */
         if (result == PAPI_ENOMEM || result == PAPI_ESYS)
             return failure(result, "%s: %s", event->name, papillon_error_detail());
         if (first_result != PAPI_OK) continue;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "common/ascii.h"
 #include "definitions/formula.h"
-#include "events/lasting.h"
+#include "events/event_memory.h"
 #include "machine/frequency.h"
 
 #include <search.h>
@@ -23,8 +23,8 @@ static struct event **natives;
 static size_t native_count, native_capacity, first_native_number;
 
 struct event *event_create(const char *name, int code) {
-    struct event *event = lasting_take(sizeof *event);
-    if (!event || !lasting_text(&name)) return NULL;
+    struct event *event = event_memory_take(sizeof *event);
+    if (!event || !event_memory_copy_text(&name)) return NULL;
     *event = (struct event){.name = name, .code = code, .older = newest};
     return newest = event;
 }
@@ -184,5 +184,5 @@ void events_forget(void) {
     natives = NULL;
     first_native_number += native_count;
     native_count = native_capacity = 0;
-    lasting_free();
+    event_memory_free();
 }

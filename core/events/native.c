@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "common/ascii.h"
-#include "events/lasting.h"
+#include "events/event_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 
 /* What a plugin has emitted in one call. It becomes events only afterwards, since a plugin that
  * may block runs without the lock, perhaps in several threads at once. */
-struct harvest {
+struct emissions {
     const struct component *component;
     struct emitted {
         papi_event_t event;
@@ -19,27 +19,28 @@ struct harvest {
     } * first, **end;
 };
 
-static int keep_emitted(struct harvest *harvest, const papi_event_t *event) {
-    const struct component *component = harvest->component;
+static int keep_emitted(struct emissions *emissions, const papi_event_t *event) {
+    const struct component *component = emissions->component;
     papi_event_t copy = {0};
     if (event) memcpy(&copy, event, MIN(component->plugin.event_size, sizeof copy));
     if (!copy.name || !*copy.name || strnlen(copy.name, MAX_NATIVE_NAME + 1) > MAX_NATIVE_NAME)
         return failure(PAPI_ECMP, "the %s plugin gave an event with no name, or one over %d bytes",
                        component->host.name, MAX_NATIVE_NAME);
-    struct emitted *kept = lasting_take(sizeof *kept);
-    if (!kept || !lasting_text(&copy.name) || !lasting_text(&copy.description) ||
-        !lasting_text(&copy.units) || !lasting_text(&copy.note) || !lasting_text(&copy.formula) ||
-        (copy.terms && !lasting_list(&copy.terms)))
+    struct emitted *kept = event_memory_take(sizeof *kept);
+    if (!kept || !event_memory_copy_text(&copy.name) ||
+        !event_memory_copy_text(&copy.description) || !event_memory_copy_text(&copy.units) ||
+        !event_memory_copy_text(&copy.note) || !event_memory_copy_text(&copy.formula) ||
+        (copy.terms && !event_memory_copy_list(&copy.terms)))
         return fail_no_memory();
     kept->event = copy;
-    *harvest->end = kept;
-    harvest->end = &kept->next;
+    *emissions->end = kept;
+    emissions->end = &kept->next;
     return PAPI_OK;
 }
 
-static int emit(void *harvest, const papi_event_t *event) {
+static int emit(void *emissions, const papi_event_t *event) {
     lock_acquire();
-    int result = keep_emitted(harvest, event);
+    int result = keep_emitted(emissions, event);
     lock_release();
     return result;
 }
@@ -67,15 +68,15 @@ int native_list(struct component *component, struct event *parent, struct event 
     struct listing *listing = parent ? &parent->masks : native_listing(component);
     bool can_list = !parent || (component->capabilities.flags & PAPI_CAN_LIST_MASKS);
     if (can_list && !listing->complete) {
-        struct harvest harvest = {component, NULL, &harvest.first};
+        struct emissions emissions = {component, NULL, &emissions.first};
         const papi_event_t *asked = !parent          ? NULL
                                     : parent->listed ? parent->listed
                                                      : &parent->spec;
         component_call_begin(component);
-        int result = component->plugin.list(&component->host, asked, emit, &harvest);
+        int result = component->plugin.list(&component->host, asked, emit, &emissions);
         result = component_call_end(component, result);
         if (result == PAPI_OK && !listing->complete)
-            result = enter_in_listing(component, parent, harvest.first, listing);
+            result = enter_in_listing(component, parent, emissions.first, listing);
         if (result != PAPI_OK) return result;
     }
     *first = listing->first;
@@ -83,13 +84,13 @@ int native_list(struct component *component, struct event *parent, struct event 
 }
 
 static int describe(struct component *component, const char *name, const papi_event_t **spec) {
-    struct harvest harvest = {component, NULL, &harvest.first};
+    struct emissions emissions = {component, NULL, &emissions.first};
     component_call_begin(component);
-    int result = component->plugin.describe(&component->host, name, emit, &harvest);
+    int result = component->plugin.describe(&component->host, name, emit, &emissions);
     result = component_call_end(component, result);
     if (result != PAPI_OK) return result;
-    if (!harvest.first) return PAPI_ENOEVNT;
-    *spec = &harvest.first->event;
+    if (!emissions.first) return PAPI_ENOEVNT;
+    *spec = &emissions.first->event;
     return PAPI_OK;
 }
 

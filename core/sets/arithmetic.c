@@ -18,18 +18,18 @@ static double real_of(long long bits) { return (union bits){.integer = bits}.rea
 static long long bits_of(double real) { return (union bits){.real = real}.integer; }
 
 static int sample_by_shortcut(struct set *set, papi_sample_t *totals) {
-    long long values[set->counter_count];
+    long long values[set->native_count];
     int result = set->plugin.read_since(&set->plugin, values, ZEROS);
-    for (size_t i = 0; result == PAPI_OK && i < set->counter_count; i++)
+    for (size_t i = 0; result == PAPI_OK && i < set->native_count; i++)
         totals[i] = (papi_sample_t){.value = (uint64_t)values[i]};
     return result;
 }
 
 /* `earlier` was loaded before `raw` was read, so an overlapping read can never look like a wrap. */
-static uint64_t unwrap(struct counter *counter, uint64_t earlier, uint64_t raw, uint64_t wrap) {
+static uint64_t unwrap(struct native_state *native, uint64_t earlier, uint64_t raw, uint64_t wrap) {
     uint64_t from = earlier % wrap, to = raw % wrap;
     uint64_t total = earlier + (to >= from ? to - from : wrap - from + to);
-    while (earlier < total && !atomic_compare_exchange_weak(&counter->unwrapped, &earlier, total)) {
+    while (earlier < total && !atomic_compare_exchange_weak(&native->unwrapped, &earlier, total)) {
     }
     return total;
 }
@@ -37,15 +37,15 @@ static uint64_t unwrap(struct counter *counter, uint64_t earlier, uint64_t raw, 
 int set_sample(struct set *set, papi_sample_t *totals) {
     if (set->read_method != READ_SAMPLES && set_was_opened_here(set))
         return sample_by_shortcut(set, totals);
-    size_t count = set->counter_count;
+    size_t count = set->native_count;
     uint64_t earlier[count];
-    for (size_t i = 0; i < count; i++) earlier[i] = set->counters[i].unwrapped;
+    for (size_t i = 0; i < count; i++) earlier[i] = set->native_states[i].unwrapped;
     memset(totals, 0, count * sizeof *totals);
     int result = set->component->plugin.read(&set->plugin, totals);
     for (size_t i = 0; result == PAPI_OK && i < count; i++)
-        if (set->counted[i]->wrap && set->counted[i]->kind == PAPI_KIND_COUNTER)
+        if (set->natives[i]->wrap && set->natives[i]->kind == PAPI_KIND_COUNTER)
             totals[i].value =
-                unwrap(&set->counters[i], earlier[i], totals[i].value, set->counted[i]->wrap);
+                unwrap(&set->native_states[i], earlier[i], totals[i].value, set->natives[i]->wrap);
     return result;
 }
 
@@ -54,22 +54,22 @@ int set_sample(struct set *set, papi_sample_t *totals) {
 #define STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
 
 void set_copy_baseline(const struct set *set, papi_sample_t *starts) {
-    for (size_t i = 0; i < set->counter_count; i++)
+    for (size_t i = 0; i < set->native_count; i++)
         starts[i] = (papi_sample_t){(uint64_t)LOAD(&set->baseline[i]),
-                                    LOAD(&set->counters[i].enabled_baseline),
-                                    LOAD(&set->counters[i].running_baseline)};
+                                    LOAD(&set->native_states[i].enabled_baseline),
+                                    LOAD(&set->native_states[i].running_baseline)};
 }
 
 void set_move_baseline(struct set *set, const papi_sample_t *totals) {
     if (set->options.multiplex) {
-        papi_sample_t starts[set->counter_count];
+        papi_sample_t starts[set->native_count];
         set_copy_baseline(set, starts);
         multiplexing_end_interval(set, &(struct interval){starts, totals});
     }
-    for (size_t i = 0; i < set->counter_count; i++) {
+    for (size_t i = 0; i < set->native_count; i++) {
         STORE(&set->baseline[i], (long long)totals[i].value);
-        STORE(&set->counters[i].enabled_baseline, totals[i].time_enabled);
-        STORE(&set->counters[i].running_baseline, totals[i].time_running);
+        STORE(&set->native_states[i].enabled_baseline, totals[i].time_enabled);
+        STORE(&set->native_states[i].running_baseline, totals[i].time_running);
     }
 }
 
@@ -89,14 +89,14 @@ static bool claim(uint64_t *baseline, uint64_t *start, uint64_t total) {
 
 bool set_claim_interval(struct set *set, papi_sample_t *starts, const papi_sample_t *totals) {
     bool is_whole = true;
-    for (size_t i = 0; i < set->counter_count; i++) {
-        struct counter *counter = &set->counters[i];
+    for (size_t i = 0; i < set->native_count; i++) {
+        struct native_state *native = &set->native_states[i];
         is_whole &= claim((uint64_t *)&set->baseline[i], &starts[i].value, totals[i].value);
         if (totals[i].time_enabled == 0) continue;
         is_whole &=
-            claim(&counter->enabled_baseline, &starts[i].time_enabled, totals[i].time_enabled);
+            claim(&native->enabled_baseline, &starts[i].time_enabled, totals[i].time_enabled);
         is_whole &=
-            claim(&counter->running_baseline, &starts[i].time_running, totals[i].time_running);
+            claim(&native->running_baseline, &starts[i].time_running, totals[i].time_running);
     }
     if (set->options.multiplex) multiplexing_end_interval(set, &(struct interval){starts, totals});
     return is_whole;
@@ -107,10 +107,10 @@ struct walk {
     const struct set *set;
     const struct interval *interval;
     const uint16_t *leaf;
-    double mean_share; /* of the set's counters; 0 unless the scaling is for sums */
+    double mean_share; /* of the set's natives; 0 unless the scaling is for sums */
     /* Of the current member: */
     enum shape shape;
-    int64_t longest; /* time enabled, among its counters */
+    int64_t longest; /* time enabled, among its natives */
     double share;
     bool is_unknown;
 };
@@ -126,8 +126,8 @@ static struct number scaled(struct number value, double factor) {
     return (struct number){.integer = nearest_integer(product)};
 }
 
-static struct number counter_value(struct walk *walk, size_t position) {
-    const papi_event_t *spec = walk->set->counted[position];
+static struct number native_value(struct walk *walk, size_t position) {
+    const papi_event_t *spec = walk->set->natives[position];
     papi_sample_t total = walk->interval->totals[position], start = {0};
     if (spec->kind == PAPI_KIND_COUNTER) start = interval_start(walk->interval, position);
 
@@ -155,7 +155,7 @@ static struct number counter_value(struct walk *walk, size_t position) {
 }
 
 static struct number evaluate(const struct event *event, struct walk *walk) {
-    if (event->term_count == 0) return counter_value(walk, *walk->leaf++);
+    if (event->term_count == 0) return native_value(walk, *walk->leaf++);
     struct number terms[event->term_count];
     for (size_t i = 0; i < event->term_count; i++) terms[i] = evaluate(event->terms[i], walk);
     return event->formula ? formula_evaluate(event->formula, terms, event->hertz) : terms[0];
@@ -190,7 +190,7 @@ void set_evaluate(const struct set *set, const struct interval *interval, enum s
 }
 
 int set_member_totals(struct set *set, long long *values) {
-    papi_sample_t totals[set->counter_count];
+    papi_sample_t totals[set->native_count];
     double shares[set->member_count];
     int result = set_sample(set, totals);
     if (result == PAPI_OK)

@@ -8,7 +8,7 @@
 /* As a baseline, it makes read_since give totals. */
 extern __attribute__((visibility("hidden"))) const long long ZEROS[MAX_SET_EVENTS];
 
-/* Reads the total of each counter of an open set. */
+/* Reads the total of each native of an open set. */
 int set_sample(struct set *set, papi_sample_t *totals);
 void set_copy_baseline(const struct set *set, papi_sample_t *starts);
 void set_move_baseline(struct set *set, const papi_sample_t *totals);
@@ -16,7 +16,7 @@ void set_move_baseline(struct set *set, const papi_sample_t *totals);
  * false, with `starts` moved up to leave out what the handler took. */
 bool set_claim_interval(struct set *set, papi_sample_t *starts, const papi_sample_t *totals);
 
-/* A sample of each counter at either end. Without `starts`, it began when the set was opened. */
+/* A sample of each native at either end. Without `starts`, it began when the set was opened. */
 struct interval {
     const papi_sample_t *starts, *totals;
 };

@@ -27,8 +27,8 @@ static papi_set_t request_for(const struct set *set) {
     const struct set_options *options = &set->options;
     papi_set_t request = {.size = sizeof request,
                           .host = &set->component->host,
-                          .count = set->counter_count,
-                          .events = set->counted,
+                          .count = set->native_count,
+                          .events = set->natives,
                           .domain = options->domain,
                           .thread = options->thread,
                           .cpu = options->cpu};
@@ -44,10 +44,10 @@ static papi_set_t request_for(const struct set *set) {
 }
 
 static void choose_read_method(struct set *set) {
-    bool integers = true, one_each = set->counter_count == set->member_count;
-    for (size_t i = 0; i < set->counter_count; i++)
-        integers &= set->counted[i]->kind == PAPI_KIND_COUNTER && !set->counted[i]->wrap &&
-                    set->counted[i]->data_type != PAPI_DATATYPE_FP64;
+    bool integers = true, one_each = set->native_count == set->member_count;
+    for (size_t i = 0; i < set->native_count; i++)
+        integers &= set->natives[i]->kind == PAPI_KIND_COUNTER && !set->natives[i]->wrap &&
+                    set->natives[i]->data_type != PAPI_DATATYPE_FP64;
     for (size_t i = 0; i < set->member_count; i++) {
         const struct event *event = set->members[i].event;
         one_each &=
@@ -67,9 +67,9 @@ static void prefault_counting_code(struct component *component) {
 }
 
 /* Opens the set if `first` is 0, and extends it otherwise. */
-static int add_counters(struct set *set, size_t first) {
+static int add_natives(struct set *set, size_t first) {
     const papi_plugin_t *plugin = &set->component->plugin;
-    set->plugin.count = set->counter_count;
+    set->plugin.count = set->native_count;
     set->state = SET_CHANGING;
     component_call_begin(set->component);
     int result = first > 0      ? plugin->extend(&set->plugin, first)
@@ -81,8 +81,8 @@ static int add_counters(struct set *set, size_t first) {
         set->plugin.count = first;
         return result;
     }
-    memset(set->baseline + first, 0, (set->counter_count - first) * sizeof *set->baseline);
-    memset(set->counters + first, 0, (set->counter_count - first) * sizeof *set->counters);
+    memset(set->baseline + first, 0, (set->native_count - first) * sizeof *set->baseline);
+    memset(set->native_states + first, 0, (set->native_count - first) * sizeof *set->native_states);
     return PAPI_OK;
 }
 
@@ -99,36 +99,35 @@ static int open_afresh(struct set *set, const struct tasks *descendants) {
     if (set->watches && (result = watches_attach(set)) != PAPI_OK) return result;
     set->plugin.descendants = descendants->ids;
     set->plugin.descendant_count = descendants->count;
-    result = add_counters(set, 0);
+    result = add_natives(set, 0);
     set->plugin.descendants = NULL;
     set->plugin.descendant_count = 0;
     if (result != PAPI_OK && set->watches) watches_detach(set);
     return result;
 }
 
-/* With `may_keep`, counters that are open stay so if the plugin can add the others to them. */
-static int bind_counters(struct set *set, bool may_keep) {
+/* With `may_keep`, natives that are open stay so if the plugin can add the others to them. */
+static int bind_natives(struct set *set, bool may_keep) {
     set_close_direct_path(set);
     may_keep &= set->state == SET_STOPPED && set_was_opened_here(set) && !set->watches;
     int result = PAPI_OK;
-    if (!may_keep || set->plugin.count < set->counter_count) {
+    if (!may_keep || set->plugin.count < set->native_count) {
         struct tasks descendants = {0};
         if (set->options.inherit && !is_system_wide(set))
             result = ancestry_find_descendants(set, &descendants, &may_keep);
         else
             ancestry_forget(set);
         if (result == PAPI_OK)
-            result = may_keep && set->component->plugin.extend
-                         ? add_counters(set, set->plugin.count)
-                         : open_afresh(set, &descendants);
+            result = may_keep && set->component->plugin.extend ? add_natives(set, set->plugin.count)
+                                                               : open_afresh(set, &descendants);
         free(descendants.ids);
     }
     if (result == PAPI_OK) choose_read_method(set);
     return result;
 }
 
-int set_open(struct set *set) { return bind_counters(set, true); }
-int set_reopen(struct set *set) { return bind_counters(set, false); }
+int set_open(struct set *set) { return bind_natives(set, true); }
+int set_reopen(struct set *set) { return bind_natives(set, false); }
 
 void set_close(struct set *set) {
     set_await_close(set);

@@ -7,8 +7,8 @@
 /* Whether it counts whichever thread opened it, as opposed to another, a CPU or the node. */
 bool set_counts_opener(const struct set *set);
 
-/* Has the plugin count all of a stopped set's counters, for the calling thread. After a failure the
- * set is closed, or open for the counters that it had before. */
+/* Has the plugin count all of a stopped set's natives, for the calling thread. After a failure the
+ * set is closed, or open for the natives that it had before. */
 int set_open(struct set *set);
 /* The same after a change that the plugin cannot make to an open set. */
 int set_reopen(struct set *set);

@@ -40,19 +40,19 @@ static int reserve(struct set *set, size_t leaf_count) {
     if (set->members && leaf_count <= set->capacity) return PAPI_OK;
     size_t room = 2 * leaf_count + 2;
     char *place =
-        malloc(room * (sizeof *set->members + sizeof *set->counters + 2 * sizeof *set->baseline +
-                       sizeof *set->counted + sizeof *set->leaves));
+        malloc(room * (sizeof *set->members + sizeof *set->native_states +
+                       2 * sizeof *set->baseline + sizeof *set->natives + sizeof *set->leaves));
     if (!place) return fail_no_memory();
     void *old = set->members;
 #define MOVE(array, count) array = move_array(&place, array, sizeof *(array), count, room)
     MOVE(set->members, set->member_count);
-    MOVE(set->counters, set->counter_count);
-    MOVE(set->baseline, set->counter_count);
+    MOVE(set->native_states, set->native_count);
+    MOVE(set->baseline, set->native_count);
     MOVE(set->scratch, 0);
-    MOVE(set->counted, set->counter_count);
+    MOVE(set->natives, set->native_count);
     MOVE(set->leaves, set->leaf_count);
 #undef MOVE
-    set->plugin.events = set->counted;
+    set->plugin.events = set->natives;
     set->capacity = room;
     free(old);
     return PAPI_OK;
@@ -62,8 +62,8 @@ static void add_leaves(struct set *set, const struct event *event) {
     for (size_t i = 0; i < event->term_count; i++) add_leaves(set, event->terms[i]);
     if (event->term_count > 0) return;
     size_t position = 0;
-    while (position < set->counter_count && counted_event(set, position) != event) position++;
-    if (position == set->counter_count) set->counted[set->counter_count++] = &event->spec;
+    while (position < set->native_count && native_at(set, position) != event) position++;
+    if (position == set->native_count) set->natives[set->native_count++] = &event->spec;
     set->leaves[set->leaf_count++] = (uint16_t)position;
 }
 
@@ -85,16 +85,16 @@ static int add_member(struct set *set, const struct event *event) {
     int result = reserve(set, set->leaf_count + event->leaf_count);
     if (result != PAPI_OK) return result;
 
-    size_t counter_count = set->counter_count, leaf_count = set->leaf_count;
+    size_t native_count = set->native_count, leaf_count = set->leaf_count;
     set->members[set->member_count++] = (struct member){.event = event, .share = 1};
     add_leaves(set, event);
-    if (set->member_count > MAX_SET_EVENTS || set->counter_count > MAX_SET_EVENTS)
+    if (set->member_count > MAX_SET_EVENTS || set->native_count > MAX_SET_EVENTS)
         result = failure(PAPI_ECOUNT, "an event set holds at most %d events", MAX_SET_EVENTS);
     else
         result = set_open(set);
     if (result != PAPI_OK) {
         set->member_count--;
-        set->counter_count = counter_count;
+        set->native_count = native_count;
         set->leaf_count = leaf_count;
     }
     return result;
@@ -131,7 +131,7 @@ int set_remove(struct set *set, const struct event *event) {
     set->member_count--;
     memmove(&set->members[position], &set->members[position + 1],
             (set->member_count - position) * sizeof *set->members);
-    set->counter_count = set->leaf_count = 0;
+    set->native_count = set->leaf_count = 0;
     for (size_t i = 0; i < set->member_count; i++) add_leaves(set, set->members[i].event);
     if (set->member_count == 0) ancestry_forget(set);
     return PAPI_OK;
@@ -143,7 +143,7 @@ void set_clear(struct set *set) {
     ancestry_forget(set);
     free(set->members);
     set->members = NULL;
-    set->member_count = set->counter_count = set->leaf_count = set->capacity = 0;
+    set->member_count = set->native_count = set->leaf_count = set->capacity = 0;
     set->component = NULL;
     set->options = (struct set_options){0};
     set->loss = NULL;

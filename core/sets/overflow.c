@@ -61,7 +61,7 @@ int watches_attach(struct set *set) {
     watches->periods = NULL;
     int result = dispatch_install();
     if (result == PAPI_OK && polled < watches->count) {
-        watches->periods = calloc(set->counter_count, sizeof *watches->periods);
+        watches->periods = calloc(set->native_count, sizeof *watches->periods);
         result = watches->periods ? fill_periods(set, watches->periods) : fail_no_memory();
     }
     if (result == PAPI_OK && polled > 0) result = create_timer(set);
@@ -146,10 +146,10 @@ void watch_remove(struct set *set, size_t position) {
     drop_idle_watches(set);
 }
 
-/* Signals from the counters of a sum add up to the right rate; no others do. */
-static bool is_sum_of_counters(const struct event *event) {
+/* Signals from the terms of a sum add up to the right rate; no others do. */
+static bool is_sum_of_natives(const struct event *event) {
     for (size_t i = 0; i < event->term_count; i++)
-        if (!is_sum_of_counters(event->terms[i])) return false;
+        if (!is_sum_of_natives(event->terms[i])) return false;
     return !event->formula || formula_is_sum(event->formula);
 }
 
@@ -157,7 +157,7 @@ static int check_watchable(const struct set *set, size_t position, bool polled) 
     const struct event *event = set->members[position].event;
     if (event->spec.kind != PAPI_KIND_COUNTER || event->spec.data_type == PAPI_DATATYPE_FP64)
         return failure(PAPI_EINVAL, "%s is no count, so it cannot overflow", event->name);
-    if (!polled && !is_sum_of_counters(event))
+    if (!polled && !is_sum_of_natives(event))
         return failure(PAPI_EINVAL,
                        "%s is computed from its counters, so it overflows only with "
                        "PAPI_OVERFLOW_FORCE_SW",

@@ -89,7 +89,7 @@ __attribute__((noinline)) int set_read_any(int handle, long long *values, double
     if (result != PAPI_OK) return result;
     if (!values) return fail_null("values");
     if (set->member_count == 0) return set->component ? PAPI_OK : fail_empty(set);
-    papi_sample_t starts[set->counter_count], totals[set->counter_count];
+    papi_sample_t starts[set->native_count], totals[set->native_count];
     struct interval interval = {starts, totals};
     double shares[set->member_count];
     struct visit visit = set_begin_visit(set);
@@ -129,7 +129,7 @@ int PAPI_read_ts(int handle, long long *values, long long *cycles) {
 }
 
 int set_take_baseline(struct set *set) {
-    papi_sample_t totals[set->counter_count];
+    papi_sample_t totals[set->native_count];
     int result = set_sample(set, totals);
     if (result == PAPI_OK) set_move_baseline(set, totals);
     return result;
@@ -156,7 +156,7 @@ int PAPI_reset(int handle) {
 
 /* Gives the values since the baseline and moves it, unless that fails. */
 static int take_values(struct set *set, long long *values) {
-    papi_sample_t starts[set->counter_count], totals[set->counter_count];
+    papi_sample_t starts[set->native_count], totals[set->native_count];
     struct interval interval = {starts, totals};
     double shares[set->member_count];
     int result;
@@ -194,7 +194,7 @@ int PAPI_accum(int handle, long long *sums) {
     int result = set->plugin.read_since(&set->plugin, set->scratch, ZEROS);
     if (result != PAPI_OK) return result;
     long long *baseline = set->baseline, *totals = set->scratch;
-    ptrdiff_t i = (ptrdiff_t)set->counter_count - 1; /* a running set is never empty */
+    ptrdiff_t i = (ptrdiff_t)set->native_count - 1; /* a running set is never empty */
     do {
         long long total = totals[i], growth = minus(total, baseline[i]);
         if (__builtin_expect(growth < 0, 0)) continue; /* a signal handler has reset it since */
@@ -209,9 +209,9 @@ int PAPI_write(int handle, long long *values) {
     int result = set_find_with_events(handle, &set);
     if (result != PAPI_OK) return result;
     if (!values) return fail_null("values");
-    bool all_native = set->counter_count == set->member_count;
+    bool all_native = set->native_count == set->member_count;
     for (size_t i = 0; all_native && i < set->member_count; i++)
-        all_native = set->members[i].event == counted_event(set, i);
+        all_native = set->members[i].event == native_at(set, i);
     if (!set->component->plugin.write || !all_native)
         return failure(PAPI_ENOSUPP, "these events cannot be set; PAPI_reset zeroes a counter");
     lock_acquire();

@@ -1,4 +1,4 @@
-/* An event set. Its members are the events that the user added. Its counters are the distinct
+/* An event set. Its members are the events that the user added. Its natives are the distinct
  * native events that those are computed from, and are what the plugin sees. */
 #ifndef CORE_SETS_SET_H
 #define CORE_SETS_SET_H
@@ -18,10 +18,10 @@ struct member {
     struct watch *watch;     /* NULL unless it overflows */
 };
 
-struct counter {
+struct native_state {
     uint64_t enabled_baseline, running_baseline;
     uint64_t enabled_at_turn;   /* at the end of the last interval in which it was counted */
-    _Atomic uint64_t unwrapped; /* the highest total seen of a counter that wraps */
+    _Atomic uint64_t unwrapped; /* the highest total seen of one that wraps */
 };
 
 struct set_options {
@@ -45,7 +45,7 @@ enum set_state {
 enum read_method {
     READ_SAMPLES,  /* by the plugin's `read` */
     READ_SHORTCUT, /* by its `read_since` */
-    READ_DIRECT    /* likewise, and each member is just the counter at its position */
+    READ_DIRECT    /* likewise, and each member is just the native at its position */
 };
 
 /* What the direct path may do with a READ_DIRECT set. */
@@ -60,8 +60,8 @@ struct set {
      * since an atomic load takes no offset on every architecture. */
     _Atomic uintptr_t direct_key;
     papi_set_t plugin;
-    long long *baseline; /* each counter's total at the last start or reset */
-    long long *scratch;  /* a total for each counter, for the direct path */
+    long long *baseline; /* each native's total at the last start or reset */
+    long long *scratch;  /* a total for each native, for the direct path */
     int handle;
     _Atomic enum set_state state;
 
@@ -69,11 +69,11 @@ struct set {
     enum read_method read_method;
     _Atomic(struct thread *) opener;
     atomic_int visitors;   /* calls on it from other threads than the opener */
-    uint64_t longest_miss; /* the longest interval in which some counter had no turn */
+    uint64_t longest_miss; /* the longest interval in which some native had no turn */
 
     /* What the last stop left, besides the members' values. */
     _Atomic(const char *) loss; /* why there are none, until the next reset or start; or NULL */
-    bool is_starved;            /* some counter had waited too long for a turn */
+    bool is_starved;            /* some native had waited too long for a turn */
     _Atomic bool stop_is_due;   /* a thread's end or a fork stopped it, unknown to the program */
 
     struct component *component;
@@ -82,11 +82,11 @@ struct set {
     struct ancestry *ancestry; /* NULL unless it has been opened to inherit */
 
     /* The arrays share one allocation, and one capacity. */
-    size_t member_count, counter_count, leaf_count, capacity;
+    size_t member_count, native_count, leaf_count, capacity;
     struct member *members;
-    struct counter *counters;
-    const papi_event_t **counted;
-    uint16_t *leaves; /* the counter behind each term of each member, depth first */
+    struct native_state *native_states;
+    const papi_event_t **natives;
+    uint16_t *leaves; /* the native behind each term of each member, depth first */
 
     struct thread *creator; /* NULL once that thread has ended */
     struct set *next, **link;
@@ -110,8 +110,8 @@ static inline void set_close_direct_path(struct set *set) {
     atomic_store_explicit(&set->direct_key, 0, memory_order_relaxed);
 }
 
-static inline const struct event *counted_event(const struct set *set, size_t position) {
-    return (const struct event *)set->counted[position];
+static inline const struct event *native_at(const struct set *set, size_t position) {
+    return (const struct event *)set->natives[position];
 }
 
 #endif

@@ -132,7 +132,7 @@ static void hold_values(struct set *set, const struct interval *interval, long l
 
 /* Stops the set even if it fails. `values` may be NULL. */
 static int stop_running(struct set *set, long long *values, bool at_thread_end) {
-    papi_sample_t starts[set->counter_count], totals[set->counter_count];
+    papi_sample_t starts[set->native_count], totals[set->native_count];
     struct interval interval = {starts, totals};
     if (set->watches) watches_stop(set);
     set_close_direct_path(set);

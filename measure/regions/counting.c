@@ -26,14 +26,14 @@ struct region_thread *counting_new_thread(const struct plan *plan) {
     return thread;
 }
 
-bool counting_start(struct region_thread *thread, struct counters *counters) {
-    thread->counters = counters;
-    if (!counters_start(counters)) {
+bool counting_start(struct region_thread *thread, struct collector *collector) {
+    thread->collector = collector;
+    if (!collector_start(collector)) {
         counting_stop(thread, "");
         return false;
     }
     thread->generation = papillon_generation();
-    thread->only_set = thread->needs_full_readings ? PAPI_NULL : counters_only_set(counters);
+    thread->only_set = thread->needs_full_readings ? PAPI_NULL : collector_only_set(collector);
     thread->needs_full_readings = thread->only_set == PAPI_NULL;
     choose_way(thread);
     /* What a region's end and the slow way use is in memory before anything is measured. */
@@ -48,10 +48,10 @@ void counting_stop(struct region_thread *thread, const char *cause) {
         problem("region \"%.200s\" was still open %s, so that visit is left out",
                 tree->current->record.name, cause);
     papillon_mute_errors();
-    if (thread->counters) counters_close(thread->counters);
+    if (thread->collector) collector_close(thread->collector);
     papillon_unmute_errors();
-    free(thread->counters);
-    thread->counters = NULL;
+    free(thread->collector);
+    thread->collector = NULL;
     thread->only_set = PAPI_NULL;
     counting_set_skipped(thread, 0);
 }
@@ -66,7 +66,7 @@ void counting_read(struct region_thread *thread, enum edge edge, long long *read
         thread->needs_full_readings = true;
         choose_way(thread);
     }
-    counters_read(thread->counters, edge, reading);
+    collector_read(thread->collector, edge, reading);
 }
 
 void counting_hide_work(struct region_thread *thread) {

@@ -1,8 +1,8 @@
-/* One thread's counters, from its first region until it stops them or ends. */
+/* One thread's event sets, from its first region until it stops them or ends. */
 #ifndef MEASURE_REGIONS_COUNTING_H
 #define MEASURE_REGIONS_COUNTING_H
 
-#include "measure/counters.h"
+#include "measure/collector.h"
 #include "measure/regions/tree.h"
 
 struct region_thread {
@@ -12,11 +12,11 @@ struct region_thread {
     int only_set;
     size_t event_count;
     struct tree tree;
-    struct counters *counters; /* NULL while stopped */
-    unsigned generation;       /* in which they were opened */
-    bool needs_full_readings;  /* once true it stays so, as the tree holds such readings */
-    size_t skipped;            /* begins that failed, whose ends are still to come */
-    long long *later;          /* a second reading */
+    struct collector *collector; /* NULL while stopped */
+    unsigned generation;         /* in which they were opened */
+    bool needs_full_readings;    /* once true it stays so, as the tree holds such readings */
+    size_t skipped;              /* begins that failed, whose ends are still to come */
+    long long *later;            /* a second reading */
     long long now[];
 };
 
@@ -25,16 +25,16 @@ static inline int counting_quick_set(const struct region_thread *thread) {
 }
 
 static inline bool counting_is_on(const struct region_thread *thread) {
-    return thread && thread->counters && thread->generation == papillon_generation();
+    return thread && thread->collector && thread->generation == papillon_generation();
 }
 
 /* Returns NULL when memory is out. */
 struct region_thread *counting_new_thread(const struct plan *plan);
 
-/* Takes `counters`, which are allocated and hold their events, also if it fails. */
-bool counting_start(struct region_thread *thread, struct counters *counters);
+/* Takes `collector`, which are allocated and hold their events, also if it fails. */
+bool counting_start(struct region_thread *thread, struct collector *collector);
 
-/* Drops the open regions, each as a problem that ends in `cause`, and frees the counters. */
+/* Drops the open regions, each as a problem that ends in `cause`, and frees the collector. */
 void counting_stop(struct region_thread *thread, const char *cause);
 
 void counting_read(struct region_thread *thread, enum edge edge, long long *reading);

@@ -98,13 +98,13 @@ static void describe_cpu(void) {
     papillon_clock_range(&report.lowest_mhz, &report.highest_mhz);
 }
 
-static void make_plan(struct plan *plan, struct counters *counters) {
+static void make_plan(struct plan *plan, struct collector *collector) {
     const char *events = list_in("PAPI_EVENTS"), *groups = list_in("PAPI_GROUPS");
-    choose_events(plan, counters, events);
-    choose_groups(plan, counters, groups);
+    choose_events(plan, collector, events);
+    choose_groups(plan, collector, groups);
     /* Not both, since software events would make each read a system call. */
-    if (!*events && !*groups && !choose_group_if_possible(plan, counters, "ipc"))
-        choose_groups(plan, counters, "os");
+    if (!*events && !*groups && !choose_group_if_possible(plan, collector, "ipc"))
+        choose_groups(plan, collector, "os");
 }
 
 /* Returns the plan of the run, which is `offered` unless another came first. */
@@ -133,29 +133,29 @@ static bool await_turn_to_plan(void) {
 }
 
 /* Returns NULL when memory is out. */
-static struct counters *open_counters(void) {
-    struct counters *counters = malloc(sizeof *counters);
-    if (!counters) return NULL;
+static struct collector *open_collector(void) {
+    struct collector *collector = malloc(sizeof *collector);
+    if (!collector) return NULL;
     struct target target = {TARGET_OWN_THREAD, .is_multiplexed = chosen.is_multiplexed};
     bool has_turn = await_turn_to_plan();
     struct plan *fresh = adopt_plan(NULL) ? NULL : calloc(1, sizeof *fresh);
-    counters_init(counters, fresh, target);
-    if (fresh) make_plan(fresh, counters);
+    collector_init(collector, fresh, target);
+    if (fresh) make_plan(fresh, collector);
     const struct plan *plan = adopt_plan(fresh);
     if (fresh && plan == fresh) describe_cpu();
     if (has_turn) pthread_mutex_unlock(&planning);
     if (!plan) {
-        free(counters);
+        free(collector);
         return NULL;
     }
-    if (plan == fresh) return counters;
+    if (plan == fresh) return collector;
     if (fresh) {
-        counters_close(counters);
+        collector_close(collector);
         plan_free(fresh);
     }
-    counters_init(counters, plan, target);
-    counters_add_planned(counters);
-    return counters;
+    collector_init(collector, plan, target);
+    collector_add_planned(collector);
+    return collector;
 }
 
 static struct region_thread *add_thread(const struct plan *plan) {
@@ -175,16 +175,16 @@ static int start_thread(void) {
     else
         problem("the library cannot start, so regions have times only: %s",
                 papillon_error_detail());
-    struct counters *counters = open_counters();
-    if (!counters) return PAPI_ENOMEM;
-    if (!own_thread) own_thread = add_thread(counters->plan);
+    struct collector *collector = open_collector();
+    if (!collector) return PAPI_ENOMEM;
+    if (!own_thread) own_thread = add_thread(collector->plan);
     if (!own_thread) {
-        counters_close(counters);
-        free(counters);
+        collector_close(collector);
+        free(collector);
         return PAPI_ENOMEM;
     }
     if (has_exit_key) pthread_setspecific(exit_key, own_thread);
-    return counting_start(own_thread, counters) ? PAPI_OK : PAPI_ENOMEM;
+    return counting_start(own_thread, collector) ? PAPI_OK : PAPI_ENOMEM;
 }
 
 int session_start_thread(void) {

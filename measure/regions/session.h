@@ -11,7 +11,7 @@ extern THREAD_LOCAL struct region_thread *own_thread;
 /* False with PAPI_EVENTS=NONE, and once the report is written. Call it before the others. */
 bool session_is_on(void);
 
-/* Gives the calling thread running counters, and an own_thread if it has none. */
+/* Gives the calling thread a running collector, and an own_thread if it has none. */
 int session_start_thread(void);
 
 bool session_keeps_each_visit(void);

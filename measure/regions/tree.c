@@ -142,7 +142,7 @@ void tree_hide(struct tree *tree, const long long *to, const long long *from) {
 }
 
 /* Moves a visit's start past the hidden work, and passes that on to the region around it. */
-static void settle_hidden(const struct tree *tree, struct region *region) {
+static void subtract_hidden(const struct tree *tree, struct region *region) {
     if (!region->has_extras) return;
     reading_add_growth(tree->plan, region->start, region->hidden, NULL);
     hide_in(tree, region->outer, region->hidden, NULL);
@@ -165,7 +165,7 @@ bool tree_read(struct tree *tree, struct region *region, const long long *now) {
         *link = readout;
     }
     for (struct region *open = tree->current; open != region->outer; open = open->outer)
-        settle_hidden(tree, open);
+        subtract_hidden(tree, open);
     long long *pending = memset(pending_of(tree, readout), 0, reading_size(tree));
     reading_add_growth(tree->plan, pending, now, region->start);
     region->last_read = readout;
@@ -183,7 +183,7 @@ static void keep_reads(const struct tree *tree, struct region *region) {
 
 void tree_end(struct tree *tree, const long long *now) {
     struct region *region = tree->current;
-    settle_hidden(tree, region);
+    subtract_hidden(tree, region);
     if (now) {
         reading_add_growth(tree->plan, region->record.total, now, region->start);
         if (region->last_read) keep_reads(tree, region);

@@ -1,7 +1,7 @@
 /* Events of a Xeon Phi card, or of any attached Linux device, through papi_mic_agent. */
 #include "common/ascii.h"
 #include "mic/call.h"
-#include "mic/catalog.h"
+#include "mic/device_events.h"
 #include "mic/sets.h"
 
 #include <stdio.h>
@@ -57,8 +57,8 @@ const papi_plugin_t papi_plugin = {
     PAPI_PLUGIN_HEADER,
     .init = init,
     .fini = fini,
-    .list = catalog_list,
-    .describe = catalog_describe,
+    .list = device_events_list,
+    .describe = device_events_describe,
     .open = set_open,
     .extend = set_extend,
     .close = set_close,

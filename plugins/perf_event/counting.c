@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static void switch_off(counting_t *counting) {
-    parking_leave(counting);
+    keep_enabled_remove(counting);
     if (is_on(&counting->enabled)) disable(counting);
 }
 
@@ -75,7 +75,7 @@ void counting_close(papi_set_t *set) {
 }
 
 static inline int enable(counting_t *counting) {
-    /* User pages make each start dearer by about what they save a read. */
+    /* User pages make each start cost more by about what they save a read. */
     if (counting->unmapped_reads > 0) counting->unmapped_reads--;
     turn(&counting->enabled, true);
     return perf_groups_start(&counting->groups);
@@ -87,10 +87,10 @@ __attribute__((noinline)) static int prepare_and_enable(papi_set_t *set) {
         return perf_fail(PAPI_EINVAL, "an event with :precise needs a period: call PAPI_overflow "
                                       "for it, add :period=N to its name, or leave out :precise");
     if (machine.keep_enabled) {
-        if (counting->uses_pmu) parking_evict();
-        counting->may_park = keeps_enabled(set);
-        if (counting->may_park && counting->uses_pmu) parking_enter(counting);
-        if (counting->may_park) reading_map(set); /* every start and stop will be a read */
+        if (counting->uses_pmu) keep_enabled_disable_stopped();
+        counting->stays_enabled = keeps_enabled(set);
+        if (counting->stays_enabled && counting->uses_pmu) keep_enabled_add(counting);
+        if (counting->stays_enabled) reading_map(set); /* every start and stop will be a read */
     }
     int result = counting->overflows ? overflow_arm(set) : PAPI_OK;
     return result == PAPI_OK ? enable(counting) : result;
@@ -98,7 +98,7 @@ __attribute__((noinline)) static int prepare_and_enable(papi_set_t *set) {
 
 int counting_start(papi_set_t *set) {
     counting_t *counting = set->state;
-    turn(&counting->started, true); /* from here on, no signal handler evicts it */
+    turn(&counting->started, true); /* from here on, no signal handler disables it */
     if (is_on(&counting->enabled)) return PAPI_OK;
     return counting->needs_preparing ? prepare_and_enable(set) : enable(counting);
 }
@@ -106,5 +106,5 @@ int counting_start(papi_set_t *set) {
 int counting_stop(papi_set_t *set) {
     counting_t *counting = set->state;
     turn(&counting->started, false);
-    return counting->may_park ? PAPI_OK : disable(counting);
+    return counting->stays_enabled ? PAPI_OK : disable(counting);
 }

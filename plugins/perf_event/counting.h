@@ -14,7 +14,8 @@ typedef struct counting {
     papi_set_t *set;
     perf_groups_t groups;
     scheduler_counts_t scheduler;
-    /* The user has started it; the kernel is counting. A parked set is enabled but not started. */
+    /* The user has started it; the kernel is counting. With keep_enabled, a set can be only the
+     * second. */
     atomic_bool started, enabled;
     bool uses_pmu, overflows;
     bool lacks_period;    /* of a precise event */
@@ -26,9 +27,9 @@ typedef struct counting {
     bool may_map;
     unsigned unmapped_reads;
 
-    /* parking.c */
-    bool may_park, is_parker;
-    struct counting *next_parker, **parker_link;
+    /* keep_enabled.c */
+    bool stays_enabled, is_listed;
+    struct counting *next_listed, **listed_link;
 } counting_t;
 
 /* Signal handlers and other threads look at these flags, but order nothing by them. */
@@ -73,11 +74,11 @@ int overflow_arm(papi_set_t *set);
 int overflow_on_signal(papi_set_t *set, const void *info);
 void overflow_rearm(papi_set_t *set, size_t position);
 
-/* parking.c: the sets that may hold counters while stopped. */
-void parking_enter(counting_t *counting);
-void parking_leave(counting_t *counting);
-/* Really stops the calling thread's parked sets. */
-void parking_evict(void);
-void parking_after_fork(const papi_host_t *host);
+/* keep_enabled.c: the sets that may hold counters while stopped. */
+void keep_enabled_add(counting_t *counting);
+void keep_enabled_remove(counting_t *counting);
+/* Really stops the calling thread's sets that are enabled but not started. */
+void keep_enabled_disable_stopped(void);
+void keep_enabled_after_fork(const papi_host_t *host);
 
 #endif

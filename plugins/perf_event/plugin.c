@@ -1,7 +1,7 @@
 /* The perf_event component: the CPU's and the kernel's events for a thread, a process or a CPU. */
 #include "common/perf/host.h"
-#include "perf_event/catalog.h"
 #include "perf_event/counting.h"
+#include "perf_event/event_names.h"
 #include "perf_event/machine.h"
 
 static void fini(const papi_host_t *host) {
@@ -25,8 +25,8 @@ const papi_plugin_t papi_plugin = {
     .init = init,
     .survey = machine_survey,
     .fini = fini,
-    .list = catalog_list,
-    .describe = catalog_describe,
+    .list = event_names_list,
+    .describe = event_names_describe,
     .open = counting_open,
     .extend = counting_extend,
     .close = counting_close,
@@ -35,7 +35,7 @@ const papi_plugin_t papi_plugin = {
     .read = reading_read,
     .on_signal = overflow_on_signal,
     .rearm = overflow_rearm,
-    .after_fork = parking_after_fork,
+    .after_fork = keep_enabled_after_fork,
     .diagnose = machine_diagnose,
     .option_names = (const char *const[]){"keep_enabled", NULL},
     .short_name = "perf",

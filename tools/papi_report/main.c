@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct reading_wishes wishes = {.only_rank = -1};
+static struct reading_settings settings = {.only_rank = -1};
 static struct {
     bool json, csv, html, diff;
     text_list_t patterns, groups;
@@ -26,7 +26,7 @@ static const option_t options[] = {
     {0, "html", NULL, "Print one self-contained web page.", .flag = &chosen.html},
     {0, "diff", NULL, "Compare two runs: the first FOLDER is before, the second after.",
      .flag = &chosen.diff},
-    {'o', "output", "FILE", "Print to FILE.", .text = &wishes.output},
+    {'o', "output", "FILE", "Print to FILE.", .text = &settings.output},
     {'e', "events", "NAMES",
      "Show only these events and metrics, or `time` or `visits`, separated by commas. A * stands "
      "for any text. May be repeated.",
@@ -37,11 +37,11 @@ static const option_t options[] = {
      .list = &chosen.groups, .complete = complete_groups},
     {'d', "depth", "N", "Show only N levels of regions.", .number = &chosen.depth, .lowest = 1,
      .highest = INT_MAX},
-    {0, "rank", "N", "Take only this rank.", .number = &wishes.only_rank, .highest = INT_MAX},
+    {0, "rank", "N", "Take only this rank.", .number = &settings.only_rank, .highest = INT_MAX},
     {0, "ranks-per-node", "N",
      "For PAPI's own files, which name no host: each node ran N consecutive ranks. Totals of "
      "node-wide events need it.",
-     .number = &wishes.ranks_per_node, .lowest = 1, .highest = INT_MAX},
+     .number = &settings.ranks_per_node, .lowest = 1, .highest = INT_MAX},
     {0}};
 
 static const tool_t tool = {
@@ -115,13 +115,13 @@ static void say_notes(const struct run *run) {
         tool_warn("%zu more notes are in --json", json_object_size(run->notes) - MOST_NOTES);
 }
 
-static void check_wishes(size_t operand_count) {
-    if (wishes.output && strcmp(wishes.output, "-") == 0) wishes.output = NULL;
+static void check_settings(size_t operand_count) {
+    if (settings.output && strcmp(settings.output, "-") == 0) settings.output = NULL;
     if (chosen.json + chosen.csv + chosen.html > 1)
         tool_usage("give only one of --json, --csv and --html");
     if (chosen.diff && chosen.html) tool_usage("--diff prints tables, --json or --csv");
     if (chosen.diff && operand_count != 2) tool_usage("--diff needs two runs: before and after");
-    if (chosen.html && !wishes.output && isatty(STDOUT_FILENO))
+    if (chosen.html && !settings.output && isatty(STDOUT_FILENO))
         tool_usage("say where the page goes, as in --html -o report.html");
 }
 
@@ -135,26 +135,26 @@ static void print_chosen_form(const struct run *before, const struct view *view)
 }
 
 static void print_result(const struct run *before, const struct view *view) {
-    bool is_open = !wishes.output || freopen(wishes.output, "w", stdout);
+    bool is_open = !settings.output || freopen(settings.output, "w", stdout);
     if (is_open) print_chosen_form(before, view);
-    if (!wishes.output || (is_open && fflush(stdout) == 0 && !ferror(stdout))) return;
+    if (!settings.output || (is_open && fflush(stdout) == 0 && !ferror(stdout))) return;
     clearerr(stdout); /* so that it is said once */
-    tool_fail("cannot write %s: %s", wishes.output, strerror(errno));
+    tool_fail("cannot write %s: %s", settings.output, strerror(errno));
 }
 
 int main(int argc, char **argv) {
     char **paths = tool_begin(&tool, argc, argv), *here[] = {"."};
     size_t count = 0;
     while (paths[count]) count++;
-    check_wishes(count);
+    check_settings(count);
     setlocale(LC_CTYPE, "C.UTF-8"); /* as reports are */
     documents_begin();
     split_at_commas(&chosen.patterns);
     split_at_commas(&chosen.groups);
-    load_groups(&wishes.groups);
+    load_groups(&settings.groups);
 
-    struct run *before = chosen.diff ? read_run(paths++, --count, &wishes) : NULL;
-    struct run *run = count > 0 ? read_run(paths, count, &wishes) : read_run(here, 1, &wishes);
+    struct run *before = chosen.diff ? read_run(paths++, --count, &settings) : NULL;
+    struct run *run = count > 0 ? read_run(paths, count, &settings) : read_run(here, 1, &settings);
     if (before) align_runs(before, run);
     struct view view = view_new(run, &chosen.patterns, (size_t)chosen.depth);
     print_result(before, &view);

@@ -57,7 +57,7 @@ static void evaluate_metrics(const struct run *run, struct region *region, enum 
 }
 
 /* Of those that saw one counter, the one that watched it longest stands for all. */
-static bool is_better_witness(const struct amount *one, const struct amount *other) {
+static bool has_better_coverage(const struct amount *one, const struct amount *other) {
     return !isnan(one->value[INCLUSIVE]) &&
            (isnan(other->value[INCLUSIVE]) || one->nanoseconds > other->nanoseconds);
 }
@@ -71,7 +71,7 @@ static void pass_on(struct merger *merger, struct region *region, enum stage fro
         struct amount *whole = &region->cells[i].open[from + 1];
         /* Each part saw the same counter if that covers more than the part. */
         bool is_shared = column->is_level || (int)column->scope > (int)from;
-        if (is_first || (is_shared && is_better_witness(part, whole))) *whole = *part;
+        if (is_first || (is_shared && has_better_coverage(part, whole))) *whole = *part;
         for (enum side side = 0; side < SIDES && !is_first && !is_shared; side++)
             whole->value[side] = i == TIME_COLUMN ? fmax(whole->value[side], part->value[side])
                                                   : whole->value[side] + part->value[side];

@@ -20,7 +20,7 @@ static const long long PROGRESS_NANOSECONDS = 250000000;
 /* Readers parse files at the same time, and then take turns to merge them in the list's order, so
  * that the result never varies. */
 struct job {
-    const struct reading_wishes *wishes;
+    const struct reading_settings *settings;
     struct source *sources;
     size_t count;
     _Atomic size_t next;
@@ -83,10 +83,10 @@ static bool is_new(struct job *job, struct report_file *file, const struct stat 
 }
 
 static bool take_file(struct job *job, struct report_file *file, const struct stat *status) {
-    long long number = job->sources[job->turn].number, per_node = job->wishes->ranks_per_node;
+    long long number = job->sources[job->turn].number, per_node = job->settings->ranks_per_node;
     if (file->rank < 0 && file->run) file->rank = 0;
     if (file->rank < 0) file->rank = number < 0 ? (long long)job->turn : number;
-    if (job->wishes->only_rank >= 0 && file->rank != job->wishes->only_rank) return true;
+    if (job->settings->only_rank >= 0 && file->rank != job->settings->only_rank) return true;
     if (!is_new(job, file, status)) return false;
 
     char *host = file->host ? tool_format("%s", file->host)
@@ -145,29 +145,29 @@ static void read_in_parallel(struct job *job) {
 
 static void protect_sources(const struct job *job) {
     struct stat output, source;
-    if (!job->wishes->output || stat(job->wishes->output, &output) != 0) return;
+    if (!job->settings->output || stat(job->settings->output, &output) != 0) return;
     for (size_t i = 0; i < job->count; i++)
         if (stat(job->sources[i].path, &source) == 0 && source.st_dev == output.st_dev &&
             source.st_ino == output.st_ino)
-            tool_fail("%s is one of the reports, and is not overwritten", job->wishes->output);
+            tool_fail("%s is one of the reports, and is not overwritten", job->settings->output);
 }
 
-struct run *read_run(char *const *paths, size_t count, const struct reading_wishes *wishes) {
+struct run *read_run(char *const *paths, size_t count, const struct reading_settings *settings) {
     struct run *run = run_new(paths[0]);
-    struct job job = {wishes,
+    struct job job = {settings,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .turn_ended = PTHREAD_COND_INITIALIZER,
-                      .merger = {.run = run, .groups = &wishes->groups},
+                      .merger = {.run = run, .groups = &settings->groups},
                       .seen_files = json_object(),
                       .progress_due = PAPI_get_real_nsec() + PROGRESS_NANOSECONDS};
     job.sources = list_sources(paths, count, &job.count);
     protect_sources(&job);
     read_in_parallel(&job);
     merge_finish(&job.merger);
-    if (run->file_count == 0 && wishes->only_rank >= 0)
-        tool_fail("%s has no report of rank %lld", run->source, wishes->only_rank);
+    if (run->file_count == 0 && settings->only_rank >= 0)
+        tool_fail("%s has no report of rank %lld", run->source, settings->only_rank);
     if (run->file_count == 0) tool_fail("%s has no sound report", run->source);
-    origins_finish(&job.origins, run, wishes->only_rank < 0);
+    origins_finish(&job.origins, run, settings->only_rank < 0);
 
     for (size_t i = 0; i < job.count; i++) free(job.sources[i].path);
     free(job.sources);

@@ -4,7 +4,7 @@
 
 #include "papi_report/columns.h"
 
-struct reading_wishes {
+struct reading_settings {
     struct groups groups;
     long long only_rank;      /* or -1 */
     long long ranks_per_node; /* for files that name no host, or 0 */
@@ -13,6 +13,6 @@ struct reading_wishes {
 
 /* Each of the `count` paths is a folder or a file. What is skipped is said on standard error, and
  * makes the exit status a failure. Fails the tool if no file is left. */
-struct run *read_run(char *const *paths, size_t count, const struct reading_wishes *wishes);
+struct run *read_run(char *const *paths, size_t count, const struct reading_settings *settings);
 
 #endif

@@ -14,20 +14,20 @@ enum { OWN_FAILURE = 125 };
 /* Counters that wrap, and topdown's coarse fractions, must be read now and then. */
 static const long long READ_EVERY_NANOSECONDS = 2000000000;
 
-static struct wishes wishes;
-static struct output_wishes output;
+static struct meter_settings settings;
+static struct output_settings output;
 static long long interval_milliseconds, repeats = 1;
 static bool lists_groups;
 
 static const option_t options[] = {
     {'e', "events", "EVENTS", "Count these events, separated by commas. May be repeated.",
-     .list = &wishes.events, .complete = complete_events},
+     .list = &settings.events, .complete = complete_events},
     {'g', "group", "GROUPS", "Count these metric groups, by name or file. May be repeated.",
-     .list = &wishes.groups, .complete = complete_groups},
+     .list = &settings.groups, .complete = complete_groups},
     {'p', "pid", "PID", "Count a running process and its threads, in place of the command.",
-     .number = &wishes.process, .lowest = 1, .highest = INT_MAX},
+     .number = &settings.process, .lowest = 1, .highest = INT_MAX},
     {'a', "all-cpus", NULL, "Count everything on every CPU, in place of the command.",
-     .flag = &wishes.all_cpus},
+     .flag = &settings.all_cpus},
     {'I', "interval", "MS", "Also print the counts of every MS milliseconds.",
      .number = &interval_milliseconds, .lowest = 1, .highest = 1e9},
     {'r', "repeat", "N", "Run the command N times, and print means and standard deviations.",
@@ -80,19 +80,20 @@ static int list_group(const char *name, void *failures) {
     return PAPI_OK;
 }
 
-static void check_wishes(char **command) {
-    if (!*command && !wishes.process && !wishes.all_cpus) tool_usage("give a command, -p or -a");
-    if (wishes.process && wishes.all_cpus) tool_usage("give -p or -a, not both");
+static void check_settings(char **command) {
+    if (!*command && !settings.process && !settings.all_cpus)
+        tool_usage("give a command, -p or -a");
+    if (settings.process && settings.all_cpus) tool_usage("give -p or -a, not both");
     if (output.json && output.csv) tool_usage("give --json or --csv, not both");
     if (repeats > 1 && !*command) tool_usage("-r needs a command to repeat");
     if (repeats > 1 && interval_milliseconds) tool_usage("give -r or -I, not both");
 }
 
-static bool counts_command(void) { return !wishes.process && !wishes.all_cpus; }
+static bool counts_command(void) { return !settings.process && !settings.all_cpus; }
 
 static char *describe_subject(char **command) {
-    if (wishes.process) return tool_format("process %lld", wishes.process);
-    if (wishes.all_cpus) return tool_format("all CPUs");
+    if (settings.process) return tool_format("process %lld", settings.process);
+    if (settings.all_cpus) return tool_format("all CPUs");
     size_t size = 1;
     for (char **word = command; *word; word++) size += strlen(*word) + 1;
     char *line = tool_allocate(size, 1), *end = line;
@@ -104,7 +105,7 @@ static char *describe_subject(char **command) {
 /* The same in every rank, so that papi_report merges them. */
 static const char *name_region(char **command) {
     if (*command && counts_command()) return basename(*command);
-    return wishes.process ? "process" : "all CPUs";
+    return settings.process ? "process" : "all CPUs";
 }
 
 static double seconds_of(struct timeval time) {
@@ -118,7 +119,7 @@ static struct sample follow(struct meter *meter, struct child *child) {
     child_release(child);
     for (long long now = start, goes_on = true; goes_on;) {
         long long latest = now + READ_EVERY_NANOSECONDS;
-        goes_on = child_wait_until(child, (pid_t)wishes.process, due < latest ? due : latest);
+        goes_on = child_wait_until(child, (pid_t)settings.process, due < latest ? due : latest);
         meter_read(meter);
         now = PAPI_get_real_nsec();
         if (!period || (goes_on && now < due)) continue;
@@ -138,7 +139,7 @@ int main(int argc, char **argv) {
         tool_check(papillon_visit_groups(list_group, &failures), "cannot list the groups");
         return failures ? OWN_FAILURE : 0;
     }
-    check_wishes(command);
+    check_settings(command);
     problems_begin(tool.name);
     signals_catch();
 
@@ -150,7 +151,7 @@ int main(int argc, char **argv) {
     do {
         child = child_fork(command);
         if (runs == 0) tool_start_library();
-        meter_open(&meter, &wishes, child.pid);
+        meter_open(&meter, &settings, child.pid);
         if (runs == 0)
             output_open(&output, &meter.plan, describe_subject(command), name_region(command));
         samples = tool_resize(samples, runs + 1, sizeof *samples);

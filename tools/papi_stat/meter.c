@@ -33,93 +33,95 @@ static void drop_metrics_of_cpu_time(struct plan *plan, bool is_silent) {
     }
 }
 
-static void make_plan(struct meter *meter, struct counters *counters, const struct wishes *wishes) {
+static void make_plan(struct meter *meter, struct collector *collector,
+                      const struct meter_settings *settings) {
     struct plan *plan = &meter->plan;
     meter->is_planned = true;
-    for (size_t i = 0; i < wishes->events.count; i++)
-        choose_events(plan, counters, wishes->events.items[i]);
-    for (size_t i = 0; i < wishes->groups.count; i++)
-        choose_groups(plan, counters, wishes->groups.items[i]);
-    bool is_default = wishes->events.count + wishes->groups.count == 0;
+    for (size_t i = 0; i < settings->events.count; i++)
+        choose_events(plan, collector, settings->events.items[i]);
+    for (size_t i = 0; i < settings->groups.count; i++)
+        choose_groups(plan, collector, settings->groups.items[i]);
+    bool is_default = settings->events.count + settings->groups.count == 0;
     if (is_default) {
-        choose_group_if_possible(plan, counters, "os");
-        meter->lacks_hardware = !choose_group_if_possible(plan, counters, "ipc");
-        if (!meter->lacks_hardware) choose_group_if_possible(plan, counters, "branches");
+        choose_group_if_possible(plan, collector, "os");
+        meter->lacks_hardware = !choose_group_if_possible(plan, collector, "ipc");
+        if (!meter->lacks_hardware) choose_group_if_possible(plan, collector, "branches");
     }
-    if (wishes->all_cpus) drop_metrics_of_cpu_time(plan, is_default);
+    if (settings->all_cpus) drop_metrics_of_cpu_time(plan, is_default);
     /* A command's times are worth having even so. */
-    if (plan->count > 0 || (is_default && counters->target.from_exec)) return;
-    if (is_default) choose_groups(plan, counters, "os"); /* to say why */
+    if (plan->count > 0 || (is_default && collector->target.from_exec)) return;
+    if (is_default) choose_groups(plan, collector, "os"); /* to say why */
     tool_fail("nothing%s can be counted", is_default ? "" : " that was asked for");
 }
 
 /* Returns whether it has every event. */
-static bool add_target(struct meter *meter, const struct wishes *wishes, struct target target) {
+static bool add_target(struct meter *meter, const struct meter_settings *settings,
+                       struct target target) {
     meter->threads = tool_resize(meter->threads, meter->count + 1, sizeof *meter->threads);
-    struct counters *counters = &meter->threads[meter->count].counters;
+    struct collector *collector = &meter->threads[meter->count].collector;
     target.is_multiplexed = true;
     target.is_further_thread = meter->count++ > 0;
-    counters_init(counters, &meter->plan, target);
-    if (meter->is_planned) return counters_add_planned(counters);
-    make_plan(meter, counters, wishes);
+    collector_init(collector, &meter->plan, target);
+    if (meter->is_planned) return collector_add_planned(collector);
+    make_plan(meter, collector, settings);
     return true;
 }
 
 /* The threads are listed once: one that starts later is counted through the thread that starts it.
  */
-static void add_process(struct meter *meter, const struct wishes *wishes) {
+static void add_process(struct meter *meter, const struct meter_settings *settings) {
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    char *folder = tool_format("/proc/%lld/task", wishes->process);
+    char *folder = tool_format("/proc/%lld/task", settings->process);
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, NULL);
     if (count < 0)
-        tool_fail("cannot attach to process %lld: %s", wishes->process,
+        tool_fail("cannot attach to process %lld: %s", settings->process,
                   strerror(errno == ENOENT ? ESRCH : errno));
     for (int i = 0; i < count; i++) {
         struct target target = {TARGET_TASK, .thread = (int)strtol(entries[i]->d_name, NULL, 10)};
         char *path = tool_format("%s/%d", folder, target.thread);
-        if (access(path, F_OK) == 0 && !add_target(meter, wishes, target)) {
+        if (access(path, F_OK) == 0 && !add_target(meter, settings, target)) {
             if (access(path, F_OK) == 0) tool_fail("cannot attach to thread %d", target.thread);
-            counters_close(&meter->threads[--meter->count].counters);
+            collector_close(&meter->threads[--meter->count].collector);
         }
         free(path);
         free(entries[i]);
     }
     free(entries);
     free(folder);
-    if (meter->count == 0) tool_fail("process %lld has ended", wishes->process);
+    if (meter->count == 0) tool_fail("process %lld has ended", settings->process);
 }
 
-void meter_open(struct meter *meter, const struct wishes *wishes, int command) {
-    if (wishes->process)
-        add_process(meter, wishes);
-    else if (wishes->all_cpus)
-        add_target(meter, wishes, (struct target){.kind = TARGET_ALL_CPUS});
+void meter_open(struct meter *meter, const struct meter_settings *settings, int command) {
+    if (settings->process)
+        add_process(meter, settings);
+    else if (settings->all_cpus)
+        add_target(meter, settings, (struct target){.kind = TARGET_ALL_CPUS});
     else
-        add_target(meter, wishes, (struct target){TARGET_TASK, command, .from_exec = true});
+        add_target(meter, settings, (struct target){TARGET_TASK, command, .from_exec = true});
 }
 
 void meter_start(struct meter *meter) {
     size_t width = reading_width(&meter->plan);
     for (size_t i = 0; i < meter->count; i++) {
-        witness_start(&meter->threads[i].witness, &meter->threads[i].counters);
-        if (!counters_start(&meter->threads[i].counters)) tool_fail("out of memory");
+        task_clock_start(&meter->threads[i].task_clock, &meter->threads[i].collector);
+        if (!collector_start(&meter->threads[i].collector)) tool_fail("out of memory");
         for (enum mark mark = 0; mark < MARKS; mark++)
             meter->threads[i].readings[mark] = tool_allocate(width, sizeof(long long));
     }
     for (size_t i = 0; i < meter->count; i++) {
         long long **readings = meter->threads[i].readings;
-        counters_read(&meter->threads[i].counters, EDGE_START, readings[MARK_START]);
+        collector_read(&meter->threads[i].collector, EDGE_START, readings[MARK_START]);
         memcpy(readings[MARK_INTERVAL], readings[MARK_START], width * sizeof(long long));
     }
 }
 
 void meter_read(struct meter *meter) {
     for (struct metered *each = meter->threads; each < meter->threads + meter->count; each++) {
-        witness_read(&each->witness);
-        counters_read(&each->counters, EDGE_END, each->readings[MARK_LATEST]);
+        task_clock_read(&each->task_clock);
+        collector_read(&each->collector, EDGE_END, each->readings[MARK_LATEST]);
     }
 }
 
@@ -153,7 +155,8 @@ long long *meter_take(struct meter *meter, enum mark mark) {
         add_thread(plan, sum, growth);
         free(growth);
     }
-    if (meter->threads->counters.target.from_exec && witness_was_shut_out(&meter->threads->witness))
+    if (meter->threads->collector.target.from_exec &&
+        task_clock_exec_was_denied(&meter->threads->task_clock))
         void_task_events(plan, sum, mark == MARK_START);
     return sum;
 }
@@ -161,8 +164,8 @@ long long *meter_take(struct meter *meter, enum mark mark) {
 void meter_stop(struct meter *meter) {
     while (meter->count > 0) {
         struct metered *thread = &meter->threads[--meter->count];
-        counters_close(&thread->counters);
-        witness_stop(&thread->witness);
+        collector_close(&thread->collector);
+        task_clock_stop(&thread->task_clock);
         for (enum mark mark = 0; mark < MARKS; mark++) free(thread->readings[mark]);
     }
 }

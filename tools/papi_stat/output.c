@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct output_wishes chosen;
+static struct output_settings chosen;
 static struct report report = {.source = "papi_stat"};
 static const char *region_name;
 static struct moment origin;
@@ -26,9 +26,9 @@ static char *path_for_rank(const char *file, const struct run *run) {
     return tool_format("%.*s.%ld%s", (int)(dot - file), file, run->rank, dot);
 }
 
-void output_open(const struct output_wishes *wishes, const struct plan *plan, const char *subject,
-                 const char *region) {
-    chosen = *wishes;
+void output_open(const struct output_settings *settings, const struct plan *plan,
+                 const char *subject, const char *region) {
+    chosen = *settings;
     report.plan = plan;
     report.command = subject;
     report.run = run_identify();

@@ -4,15 +4,15 @@
 
 #include "papi_stat/summary.h"
 
-struct output_wishes {
+struct output_settings {
     const char *file;
     bool json, csv, save;
 };
 
 /* Fails the tool if the results would have nowhere to go. An existing file keeps its contents until
  * there is something to print. `region` names the records of the report. */
-void output_open(const struct output_wishes *wishes, const struct plan *plan, const char *subject,
-                 const char *region);
+void output_open(const struct output_settings *settings, const struct plan *plan,
+                 const char *subject, const char *region);
 
 void output_interval(const struct sample *sample, double at);
 

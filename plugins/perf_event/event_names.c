@@ -1,4 +1,4 @@
-#include "perf_event/catalog.h"
+#include "perf_event/event_names.h"
 
 #include "common/perf/host.h"
 #include "common/perf/names.h"
@@ -58,8 +58,8 @@ static int emit_mask(void *context, const papi_event_t *mask) {
     return lister->emit(lister->sink, mask);
 }
 
-int catalog_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
-                 void *sink) {
+int event_names_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
+                     void *sink) {
     (void)host;
     lister_t lister = {.emit = emit, .sink = sink};
     if (parent) {
@@ -88,7 +88,8 @@ static const char *note_on(const perf_code_t *code) {
                           : "Counts only while the thread runs on this PMU's kind of core.";
 }
 
-int catalog_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink) {
+int event_names_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit,
+                         void *sink) {
     (void)host;
     perf_code_t code;
     char text[PERF_DESCRIPTION_SIZE];

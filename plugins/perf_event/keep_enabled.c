@@ -3,7 +3,7 @@
 
 #include <sched.h>
 
-static counting_t *parkers;
+static counting_t *listed;
 
 /* Any thread may close a set, hence a lock. It names its holder, so that a signal handler that
  * starts a set does not wait for the code that it interrupted. */
@@ -20,39 +20,39 @@ static bool lock(void) {
 
 static void unlock(void) { holder = NULL; }
 
-void parking_enter(counting_t *counting) {
-    if (counting->is_parker) return;
+void keep_enabled_add(counting_t *counting) {
+    if (counting->is_listed) return;
     if (!lock()) {
-        counting->may_park = false;
+        counting->stays_enabled = false;
         return;
     }
-    counting->next_parker = parkers;
-    if (parkers) parkers->parker_link = &counting->next_parker;
-    counting->parker_link = &parkers;
-    parkers = counting;
-    counting->is_parker = true;
+    counting->next_listed = listed;
+    if (listed) listed->listed_link = &counting->next_listed;
+    counting->listed_link = &listed;
+    listed = counting;
+    counting->is_listed = true;
     unlock();
 }
 
-void parking_leave(counting_t *counting) {
-    if (!counting->is_parker) return;
+void keep_enabled_remove(counting_t *counting) {
+    if (!counting->is_listed) return;
     bool locked = lock();
-    *counting->parker_link = counting->next_parker;
-    if (counting->next_parker) counting->next_parker->parker_link = counting->parker_link;
-    counting->is_parker = false;
+    *counting->listed_link = counting->next_listed;
+    if (counting->next_listed) counting->next_listed->listed_link = counting->listed_link;
+    counting->is_listed = false;
     if (locked) unlock();
 }
 
-void parking_evict(void) {
+void keep_enabled_disable_stopped(void) {
     if (!lock()) return;
-    for (counting_t *other = parkers; other; other = other->next_parker)
+    for (counting_t *other = listed; other; other = other->next_listed)
         if (other->opener == thread_pointer() && !is_on(&other->started) && is_on(&other->enabled))
             disable(other);
     unlock();
 }
 
-void parking_after_fork(const papi_host_t *host) {
+void keep_enabled_after_fork(const papi_host_t *host) {
     (void)host;
-    parkers = NULL;
+    listed = NULL;
     unlock();
 }

@@ -1,6 +1,6 @@
 /* A plan's events on one target: an event set for each component, read as one. */
-#ifndef MEASURE_COUNTERS_H
-#define MEASURE_COUNTERS_H
+#ifndef MEASURE_COLLECTOR_H
+#define MEASURE_COLLECTOR_H
 
 #include "measure/plan.h"
 
@@ -14,10 +14,10 @@ struct target {
     bool is_multiplexed;    /* where the component can */
 };
 
-struct counters {
+struct collector {
     struct target target;
     const struct plan *plan;
-    struct counter_set *sets; /* by scope, the thread's first, and then by component */
+    struct component_set *sets; /* by scope, the thread's first, and then by component */
     size_t set_count;
     /* TARGET_TASK: the time that it has run, which the caller updates before each read; or NULL */
     const long long *cpu_time;
@@ -27,33 +27,33 @@ struct counters {
     char refusal[REFUSAL_SIZE]; /* why the last event could not be added */
 };
 
-/* Add events with plan_add_event if these are the plan's first counters, and else all at once. */
-void counters_init(struct counters *counters, const struct plan *plan, struct target target);
-bool counters_add_planned(struct counters *counters); /* false if one of them was a problem */
-bool counters_add(struct counters *counters, const struct planned_event *event, size_t position);
+/* Add events with plan_add_event if this is the plan's first collector, and else all at once. */
+void collector_init(struct collector *collector, const struct plan *plan, struct target target);
+bool collector_add_planned(struct collector *collector); /* false if one of them was a problem */
+bool collector_add(struct collector *collector, const struct planned_event *event, size_t position);
 
 /* Keeps the reason and returns -1. */
-int counters_refuse(struct counters *counters, const char *reason);
-const char *counters_reason(const struct counters *counters, const char *event);
-void counters_report_refusal(const struct counters *counters, const char *event);
+int collector_refuse(struct collector *collector, const char *reason);
+const char *collector_reason(const struct collector *collector, const char *event);
+void collector_report_refusal(const struct collector *collector, const char *event);
 
 /* A set that fails here or in a read is a problem, and its events have no values from then on. The
  * result is false only if memory is out. */
-bool counters_start(struct counters *counters);
+bool collector_start(struct collector *collector);
 
 /* Reading one set is work that another may count. So at the start of something to be measured the
  * CPU's set is read last, and at its end first. */
 enum edge { EDGE_START, EDGE_END };
-void counters_read(struct counters *counters, enum edge edge, long long *reading);
+void collector_read(struct collector *collector, enum edge edge, long long *reading);
 
 /* Returns a set whose PAPI_read gives a reading's values, all plain totals; or PAPI_NULL. */
-int counters_only_set(const struct counters *counters);
+int collector_only_set(const struct collector *collector);
 
 /* Also after PAPI_shutdown, and twice. */
-void counters_close(struct counters *counters);
+void collector_close(struct collector *collector);
 
 /* For any event set. The first needs its component assigned, and returns a PAPI status. */
-int counters_aim_at_task(int set, const struct target *target);
-void counters_destroy_set(int *set);
+int collector_aim_at_task(int set, const struct target *target);
+void collector_destroy_set(int *set);
 
 #endif

@@ -1,5 +1,5 @@
 /* Replies are copied, and emitted only after their call: emit takes the library's lock. */
-#include "mic/catalog.h"
+#include "mic/device_events.h"
 
 #include "common/ascii.h"
 #include "mic/call.h"
@@ -126,8 +126,8 @@ static int fail_no_device(int code, const char *name) {
                     name, known);
 }
 
-int catalog_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
-                 void *sink) {
+int device_events_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
+                       void *sink) {
     (void)host;
     const char *event, *only = parent ? parent->name : getenv("PAPI_MIC_LIST");
     char trimmed[MAX_DEVICE_NAME + 2];
@@ -166,7 +166,8 @@ static bool looks_like_card(const char *name) {
     return digits > 0 && name[digits] == ':';
 }
 
-int catalog_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink) {
+int device_events_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit,
+                           void *sink) {
     (void)host;
     const char *event;
     device_t *device = device_of(name, &event);
