@@ -30,7 +30,20 @@ enum {
     /* A total that only grows. Users see its growth since their start or reset. */
     PAPI_KIND_COUNTER = 0,
     /* A level, such as a temperature, or a ratio. Users see it as it is, and accum replaces it. */
-    PAPI_KIND_GAUGE = 1
+    PAPI_KIND_GAUGE = 1,
+    /* These three belong to an interval, and the plugin computes them; see begin_interval. Accum
+     * replaces the first, which suits a mean or a ratio, and keeps the extreme of the others. */
+    PAPI_KIND_INTERVAL = 2,
+    PAPI_KIND_MAXIMUM = 3,
+    PAPI_KIND_MINIMUM = 4
+};
+
+/* Whose work an event covers. Reports add up threads and processes, and count a node once. */
+enum {
+    PAPI_SCOPE_OF_COMPONENT = 0, /* as PAPI_CAN_THREAD and PAPI_CAN_PROCESS say */
+    PAPI_SCOPE_THREAD = 1,
+    PAPI_SCOPE_PROCESS = 2,
+    PAPI_SCOPE_NODE = 3 /* every process that reads it sees the same */
 };
 
 /* Only `name` is required. The library copies the struct and its strings. */
@@ -59,6 +72,12 @@ typedef struct papi_event {
     const char *formula;
     /* The names of the events N0, N1, ... in this component, ending in NULL; 12 at most. */
     const char *const *terms;
+    /* PAPI_SCOPE_*. It may be wider than the component's, but not narrower. A computed event has
+     * the widest of its own and its terms'. */
+    int scope;
+    /* The device that it measures, by a name that is the same in every process, such as a UUID;
+     * under 128 bytes. Reports count an event of PAPI_SCOPE_NODE once for each device. */
+    const char *device;
 } papi_event_t;
 
 /* Hands one event to the library. Stop and return its result if that is not PAPI_OK. */
@@ -75,6 +94,10 @@ typedef struct papi_sample {
     uint64_t time_enabled;
     uint64_t time_running;
 } papi_sample_t;
+
+/* The sample of an event that is no counter and has no value at the moment, such as a sensor that
+ * is asleep. The set's other events are read as usual. */
+#define PAPI_SAMPLE_UNAVAILABLE ((papi_sample_t){0, 1, 0})
 
 /* Bits of papi_set_t.flags. Each is set only for a plugin with the matching capability. */
 enum {
@@ -160,7 +183,15 @@ enum {
     PAPI_CAN_LIST_MASKS = 1 << 8, /* list is also called with a parent */
     /* list and describe may wait for a device. They are then called without the library's lock,
      * from several threads at once, and never just to count the events. */
-    PAPI_CAN_BLOCK = 1 << 9
+    PAPI_CAN_BLOCK = 1 << 9,
+    /* read, start, stop and begin_interval may lock, allocate and wait. The library then never
+     * calls them from a signal handler, and the events cannot overflow. */
+    PAPI_CAN_BLOCK_IN_READ = 1 << 10,
+    /* The events belong to no thread, and a device counts them in one session at a time. Users'
+     * sets then share an open papi_set_t that has all their events, whichever threads they are in.
+     * It runs while any of them does, is closed with the last, and gets one call at a time. A set
+     * with values of an interval is not shared. This implies PAPI_CAN_BLOCK_IN_READ. */
+    PAPI_CAN_SHARE = 1 << 11
 };
 
 /* Arrives zeroed, but for `size`. What the pointers refer to must last until fini. */
@@ -187,6 +218,8 @@ typedef struct papi_capabilities {
     /* Those of `domains` that this user may not count. PAPI_DOM_ALL leaves them out. A set that
      * names one still reaches open, which refuses it with the remedy. */
     int denied_domains;
+    /* The plugin's own, for this manifest entry. It comes back as host->state after init. */
+    void *state;
 } papi_capabilities_t;
 
 /* ---- What the library does for a plugin ---- */
@@ -221,6 +254,13 @@ struct papi_host {
      * from the library's data folder, share/papi. */
     int (*read_definitions)(const papi_host_t *host, const char *folder,
                             const char *const *cpu_names, papi_emit_fn *emit, void *sink);
+    /* What init left in capabilities->state. */
+    void *state;
+    /* Says that events have appeared or vanished, so that list is called again at the next need.
+     * Safe in any thread and in a signal handler. An event that returns must be as it was, with the
+     * same id. Sets may still hold one that has vanished: open refuses it, and read gives its last
+     * total, or PAPI_SAMPLE_UNAVAILABLE. */
+    void (*events_changed)(const papi_host_t *host);
 };
 
 /* ---- The plugin ---- */
@@ -237,7 +277,7 @@ typedef struct papi_plugin {
     /* Required. Probes the machine. If there is nothing to count, frees what it took and fails
      * with the reason, which users see. PAPI_EINVAL means that the manifest is wrong. May be called
      * again after fini or a failure. Two manifest entries with one library share its static
-     * variables, and each calls init with its own `host`. */
+     * variables; each calls init with its own `host`, and has its own capabilities->state. */
     int (*init)(const papi_host_t *host, papi_capabilities_t *capabilities);
     /* Required. Emits every event if `parent` is NULL, and else each mask of that event under its
      * full name, such as "EVENT:MASK". */
@@ -245,7 +285,8 @@ typedef struct papi_plugin {
                 void *sink);
     /* Required if there are events. Fills one sample for each of set->events, with fresh values.
      * Called on an open set, started or stopped, from any thread and from signal handlers: it takes
-     * no lock that its own thread may hold, allocates nothing, and changes no later reading. */
+     * no lock that its own thread may hold, allocates nothing, and changes no later reading. See
+     * PAPI_CAN_BLOCK_IN_READ for a plugin that cannot keep to this. */
     int (*read)(papi_set_t *set, papi_sample_t *samples);
 
     /* The rest is optional. */
@@ -286,8 +327,9 @@ typedef struct papi_plugin {
     /* The keys that the manifest's `options` may hold, ending in NULL. Any other key then disables
      * the component, with its file and line. NULL accepts every key. */
     const char *const *option_names;
-    /* Answer PAPI_get_dev_type_attr and PAPI_get_dev_attr; `type` is a PAPI_dev_type_id_e. The
-     * first component that has both serves those calls, one at a time. */
+    /* Answer PAPI_get_dev_type_attr and PAPI_get_dev_attr, one call at a time; `type` is a
+     * PAPI_dev_type_id_e. A type goes to the first working component that has both and names the
+     * type under `devices` in the manifest, or else to the first that has both. */
     int (*device_type_attribute)(int type, PAPI_dev_type_attr_e attribute, void *value);
     int (*device_attribute)(int type, int device, PAPI_dev_attr_e attribute, void *value);
     /* Completes the capabilities that are slow to find out, so that programs which never need them
@@ -296,6 +338,14 @@ typedef struct papi_plugin {
     int (*survey)(const papi_host_t *host, papi_capabilities_t *capabilities);
     /* For PAPI_component_info_t.short_name; NULL means the component's name. */
     const char *short_name;
+    /* Says whether open would find that these events can be counted together, without taking the
+     * device. `set` is not open, and lasts only for the call. With this, adding or querying an
+     * event opens nothing: a set is opened by its first start or write. */
+    int (*check)(const papi_set_t *set);
+    /* Required for values of an interval, which read computes from the last call of this on. The
+     * new interval begins at the latest read, which the library has just made, so that nothing
+     * falls between the two. Called for each start, reset and accum. The rules of read apply. */
+    void (*begin_interval)(papi_set_t *set);
 } papi_plugin_t;
 
 #define PAPI_PLUGIN_HEADER                                                                         \
