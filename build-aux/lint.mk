@@ -5,7 +5,7 @@ lint_files = $(filter $(addsuffix %,$(PATHS)),$(foreach top,sdk common measure c
 SCRIPTS = $(shell cd $(srcdir) && grep -rlE '^\#!.*/(env )?(ba)?sh$$|^\# shellcheck shell=' \
                       $(patsubst $(srcdir)/%,%,$(wildcard $(PATHS:%=$(srcdir)/%*))) /dev/null)
 
-# The emulator's PMU compiles only inside QEMU's tree.
+# The emulator's PMU compiles only inside QEMU's tree, so it has `make lint-emulator`.
 lint: lint-format lint-shell lint-includes \
     $(patsubst %.c,obj/%.tidy,$(filter-out tests/x86/emulator/%,$(call lint_files,*.c)))
 

@@ -5,4 +5,8 @@ check-x86: test-programs
 	@$(TEST_ENVIRONMENT) MODELS='$(MODELS)' $(abs_srcdir)/tests/x86/run-models \
 	    $(call chosen,$(call tests_in,tests/x86))
 
-.PHONY: check-x86
+# Apart from `make lint`, since it needs the emulator's source.
+lint-emulator:
+	@$(if $(filter x86_64,$(shell uname -m)),$(abs_srcdir)/tests/x86/x86-guest lint,true)
+
+.PHONY: check-x86 lint-emulator

@@ -16,6 +16,8 @@
 
 #include "x86-pmu.h"
 
+#include <math.h>
+
 #define ONE 1000000ULL /* rates are in millionths of an event per instruction */
 #define CYCLES (2 * ONE)
 #define WRAP BIT_ULL(48)
@@ -139,7 +141,7 @@ static void parse_rule(const char *text) {
     uint64_t encoding = strtoull(text, &end, 0);
     if (*end == ':' && encoding < MAX_CPUS) cpu = encoding, encoding = strtoull(end + 1, &end, 0);
     if (*end != '=' || !encoding || encoding & ~ENCODING) refuse("GUEST_EVENTS", text);
-    add_rule(cpu, encoding, number("GUEST_EVENTS", end + 1, 4000) * ONE + 0.5);
+    add_rule(cpu, encoding, llround(number("GUEST_EVENTS", end + 1, 4000) * ONE));
 }
 
 /* The rates and shares that the environment gives. */
@@ -151,7 +153,7 @@ static void reset_rates(void) {
     if (model->metrics) add_rule(-1, 0x1a4, model->width * CYCLES);
     g_auto(GStrv) events = g_strsplit(setting("GUEST_EVENTS", ""), ",", 0);
     for (int i = 0; events[i]; i++)
-        if (strcmp(events[i], "echo")) parse_rule(events[i]);
+        if (strcmp(events[i], "echo") != 0) parse_rule(events[i]);
     echo = g_strv_contains((const char **)events, "echo");
 
     g_auto(GStrv) parts = g_strsplit(setting("GUEST_TOPDOWN", "40,10,20,30,5,8,12,18"), ",", 8);
