@@ -36,16 +36,17 @@ level_2_counts_user_mode() {
     has out 'only user mode counts.*paranoid=1'
     user 0 papi_native_avail --usable --noqual -i page-faults -i context-switches
     has out '^\| perf::PAGE-FAULTS '
-    lacks out CONTEXT-SWITCHES
-    user 1 papi_command_line perf::CONTEXT-SWITCHES perf::PAGE-FAULTS
+    has out '^\| perf::CONTEXT-SWITCHES '
+    user 1 papi_command_line perf::INSTRUCTIONS:k perf::CONTEXT-SWITCHES perf::PAGE-FAULTS
+    has out '^perf::CONTEXT-SWITCHES : 	[1-9]'
     has out '^because: .*paranoid=1'
     has out '^perf::PAGE-FAULTS : 	100[0-9] '
 }
 
 level_1_counts_kernel_mode() {
     echo 1 >$PARANOID
-    user 0 papi_command_line perf::CONTEXT-SWITCHES
-    has out '^perf::CONTEXT-SWITCHES : 	[1-9]'
+    user 0 papi_command_line perf::INSTRUCTIONS:k
+    has out '^perf::INSTRUCTIONS:k : 	[1-9]'
     user 0 papi_component_avail
     has out 'only your own processes'
     lacks out 'only user mode'
