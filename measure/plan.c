@@ -2,7 +2,6 @@
 
 #include "measure/collector.h"
 #include "measure/problems.h"
-#include "measure/shape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +31,8 @@ static int describe(struct planned_event *event, enum value_choice choice) {
     event->data_type = info.data_type;
     event->is_level = info.value_type == PAPI_VALUETYPE_ABSOLUTE;
     event->is_instant = choice == VALUE_NATURAL ? event->is_level : choice == VALUE_INSTANT;
-    event->needs_resets = !event->is_instant && shape_of(event->code) == SHAPE_AMOUNT;
+    event->needs_resets =
+        !event->is_instant && papillon_event_shape(event->code) == PAPILLON_SHAPE_AMOUNT;
     return PAPI_OK;
 }
 

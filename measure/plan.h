@@ -18,7 +18,7 @@ struct planned_event {
     int component, data_type, scope;
     double scale;
     bool is_level;     /* the library gives a level, not a total */
-    bool needs_resets; /* each interval must be evaluated on its own: see shape.h */
+    bool needs_resets; /* each interval must be evaluated on its own */
     bool is_instant;   /* a region takes its last value, not its growth */
 };
 

@@ -47,6 +47,7 @@ static int add_step(struct builder *builder, struct step step, const char *token
     char *postfix = realloc(formula->postfix, builder->postfix_length + strlen(token) + 2);
     if (postfix) formula->postfix = postfix;
     if (!steps || !postfix) return fail_no_memory();
+    step.token = (unsigned)builder->postfix_length;
     steps[formula->step_count++] = step;
     builder->postfix_length += (size_t)sprintf(postfix + builder->postfix_length, "%s|", token);
     return PAPI_OK;

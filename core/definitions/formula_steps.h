@@ -21,6 +21,7 @@ enum operation {
 
 struct step {
     enum operation operation;
+    unsigned token; /* where the postfix text has it */
     union {
         struct number constant;
         size_t variable;

@@ -21,6 +21,24 @@ int papillon_count_from_exec(int set);
  * text lasts until PAPI_shutdown. */
 int papillon_event_scale(int code, double *scale, const char **unit);
 
+/* How an event's value behaves over time, which decides how intervals can be combined. */
+enum {
+    /* Not computed, or a sum of multiples of counts: two readings can be subtracted. */
+    PAPILLON_SHAPE_SUM = 0,
+    /* Grows in step with the work, as max(0, a - b) and a * b / c do: intervals can be added, but
+     * each must be evaluated on its own. */
+    PAPILLON_SHAPE_AMOUNT,
+    /* Anything else, such as a percentage: only its terms can be added. */
+    PAPILLON_SHAPE_RATIO
+};
+/* Returns one of the above, or an error. */
+int papillon_event_shape(int code);
+
+/* Returns what stands for an event in a formula, or NULL to give up. */
+typedef const char *papillon_term_namer(const char *event, void *context);
+/* Spells a ratio out as infix text over terms that are no ratios. The caller frees `*text`. */
+int papillon_event_formula(int code, papillon_term_namer *name_term, void *context, char **text);
+
 /* Whose work a component's values cover, in a set with default options. */
 enum { PAPILLON_SCOPE_THREAD = 0, PAPILLON_SCOPE_PROCESS, PAPILLON_SCOPE_NODE };
 

@@ -31,6 +31,8 @@ static void try_handle(int set) {
     explains(PAPI_destroy_eventset(&copy));
     explains(PAPI_assign_eventset_component(set, 0));
     explains(PAPI_get_eventset_component(set));
+    explains(papillon_event_shape(code));
+    explains(papillon_event_formula(code, NULL, NULL, &(char *){NULL}));
     explains(PAPI_add_event(set, code));
     explains(PAPI_add_named_event(set, "perf::PAGE-FAULTS"));
     explains(PAPI_add_events(set, &code, 1));
@@ -147,6 +149,7 @@ static void try_null_pointers(int set) {
     explains(PAPI_event_code_to_name(PAPI_TOT_INS, NULL));
     explains(PAPI_get_event_info(PAPI_TOT_INS, NULL));
     explains(papillon_event_scale(PAPI_TOT_INS, NULL, NULL));
+    explains(papillon_event_formula(PAPI_TOT_INS, NULL, NULL, NULL));
     explains(PAPI_enum_event(NULL, PAPI_ENUM_FIRST));
     explains(PAPI_enum_cmp_event(NULL, PAPI_ENUM_FIRST, 0));
     explains(papillon_diagnose(0, NULL, 100));
