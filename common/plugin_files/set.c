@@ -1,5 +1,5 @@
 #include "common/descriptor.h"
-#include "common/plugin_files/catalog.h"
+#include "common/plugin_files/events.h"
 #include "common/plugin_files/lines.h"
 #include "common/plugin_files/ticker.h"
 
@@ -142,7 +142,7 @@ static int watch_for_wraps(papi_set_t *set) {
     struct state *state = set->state;
     bool wraps = false;
     for (size_t i = 0; i < state->count; i++) wraps |= state->slots[i].source->event.wrap != 0;
-    int error = wraps ? papi_files__add_ticker(&state->ticker, papi_files__poll_seconds()) : 0;
+    int error = wraps ? papi_files__add_ticker(&state->ticker) : 0;
     if (!error) return PAPI_OK;
     return set->host->fail(PAPI_ESYS, "cannot start the thread that watches %s's counters wrap: %s",
                            set->host->name, strerror(error));
@@ -213,7 +213,7 @@ int papi_files_extend(papi_set_t *set, size_t first) {
         int error = append_slot(state, source);
         if (!error) continue;
         close_slots_from(state, first);
-        return papi_files__fail_to_read(set->host, source->path, error);
+        return papi_files__fail_to_read(set->events[i], error);
     }
     int status = watch_for_wraps(set);
     if (status != PAPI_OK) close_slots_from(state, first);
@@ -223,7 +223,8 @@ int papi_files_extend(papi_set_t *set, size_t first) {
 int papi_files_open(papi_set_t *set) {
     struct state *state = set->state = calloc(1, sizeof *state);
     if (!state) return set->host->fail(PAPI_ENOMEM, "out of memory");
-    state->ticker = (struct ticker){.tick = carry_turns, .context = state};
+    state->ticker = (struct ticker){
+        .tick = carry_turns, .context = state, .seconds = papi_files__poll_seconds(set->events[0])};
     int status = papi_files_extend(set, 0);
     if (status != PAPI_OK) papi_files_close(set);
     return status;

@@ -15,9 +15,9 @@ struct ticking {
     pid_t process;
     struct ticking *parents;
     pthread_mutex_t mutex;
-    pthread_cond_t ending;
+    pthread_cond_t wake;
     struct ticker *first;
-    double seconds;
+    double seconds; /* the shortest interval since the thread began */
     bool has_thread, is_ending;
 };
 
@@ -37,7 +37,7 @@ static struct ticking *own_ticking(void) {
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&fresh->ending, &monotonic);
+    pthread_cond_init(&fresh->wake, &monotonic);
     if (atomic_compare_exchange_strong(&latest, &known, fresh)) return fresh;
     free(fresh);
     return known;
@@ -55,7 +55,7 @@ static void *run(void *context) {
     pthread_mutex_lock(&ticking->mutex);
     do {
         struct timespec due = from_now(ticking->seconds);
-        if (!ticking->is_ending) pthread_cond_timedwait(&ticking->ending, &ticking->mutex, &due);
+        if (!ticking->is_ending) pthread_cond_timedwait(&ticking->wake, &ticking->mutex, &due);
         for (struct ticker *ticker = ticking->first; ticker; ticker = ticker->next)
             if (ticker->running) ticker->tick(ticker->context);
     } while (ticking->first);
@@ -75,12 +75,15 @@ static int start_thread(struct ticking *ticking) {
     return error;
 }
 
-int papi_files__add_ticker(struct ticker *ticker, double seconds) {
+int papi_files__add_ticker(struct ticker *ticker) {
     if (ticker->ticking) return 0;
     struct ticking *ticking = own_ticking();
     if (!ticking) return ENOMEM;
     pthread_mutex_lock(&ticking->mutex);
-    ticking->seconds = seconds;
+    if (!ticking->has_thread || ticker->seconds < ticking->seconds) {
+        ticking->seconds = ticker->seconds;
+        pthread_cond_signal(&ticking->wake);
+    }
     ticking->is_ending = false;
     int error = ticking->has_thread ? 0 : start_thread(ticking);
     if (!error) {
@@ -116,6 +119,6 @@ void papi_files__end_ticking(void) {
     if (!is_own(ticking)) return;
     pthread_mutex_lock(&ticking->mutex);
     ticking->is_ending = !ticking->first;
-    pthread_cond_signal(&ticking->ending);
+    pthread_cond_signal(&ticking->wake);
     pthread_mutex_unlock(&ticking->mutex);
 }

@@ -8,6 +8,8 @@
 struct ticker {
     void (*tick)(void *context);
     void *context;
+    /* It ticks at least this often. */
+    double seconds;
     /* It ticks only while this is set. A signal handler may change it. */
     atomic_bool running;
     /* The rest starts as 0. */
@@ -15,8 +17,8 @@ struct ticker {
     struct ticker *next;
 };
 
-/* Returns 0 or an errno value. `seconds` is the interval of all tickers. */
-int papi_files__add_ticker(struct ticker *ticker, double seconds);
+/* Returns 0 or an errno value. */
+int papi_files__add_ticker(struct ticker *ticker);
 /* Both wait for a tick that is under way, and do nothing for a ticker that was not added in
  * this process. */
 void papi_files__remove_ticker(struct ticker *ticker);

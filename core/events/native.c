@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "common/ascii.h"
+#include "common/catalog/catalog.h"
 #include "events/event_memory.h"
 
 #include <stdlib.h>
@@ -26,12 +27,10 @@ static int keep_emitted(struct emissions *emissions, const papi_event_t *event) 
     if (!copy.name || !*copy.name || strnlen(copy.name, MAX_NATIVE_NAME + 1) > MAX_NATIVE_NAME)
         return failure(PAPI_ECMP, "the %s plugin gave an event with no name, or one over %d bytes",
                        component->host.name, MAX_NATIVE_NAME);
-    struct emitted *kept = event_memory_take(sizeof *kept);
-    if (!kept || !event_memory_copy_text(&copy.name) ||
-        !event_memory_copy_text(&copy.description) || !event_memory_copy_text(&copy.units) ||
-        !event_memory_copy_text(&copy.note) || !event_memory_copy_text(&copy.formula) ||
-        (copy.terms && !event_memory_copy_list(&copy.terms)))
-        return fail_no_memory();
+    struct emitted *kept = event_memory_take(sizeof *kept + papi_event_strings_size(&copy));
+    if (!kept) return fail_no_memory();
+    papi_event_move_strings(&copy, kept + 1);
+    papi_event_fill_strings(&copy);
     kept->event = copy;
     *emissions->end = kept;
     emissions->end = &kept->next;

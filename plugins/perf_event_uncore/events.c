@@ -10,13 +10,13 @@
 #include <string.h>
 
 /* The portable events, which are listed, and every other one that has been described. */
-static perf_catalog_t catalog;
+static papi_catalog_t catalog;
 /* The portable names that this machine cannot count. */
-static perf_catalog_t lacking;
+static papi_catalog_t lacking;
 
 void events_forget(void) {
-    perf_catalog_free(&catalog);
-    perf_catalog_free(&lacking);
+    papi_catalog_free(&catalog);
+    papi_catalog_free(&lacking);
 }
 
 static void describe_source(const char *pmu, char description[PERF_DESCRIPTION_SIZE]) {
@@ -58,7 +58,7 @@ static int encode_pfm(const char *name, parts_t *parts, char description[PERF_DE
 }
 
 static int find_event(const char *name, const papi_event_t **found) {
-    if ((*found = perf_catalog_find(&catalog, name))) return PAPI_OK;
+    if ((*found = papi_catalog_find(&catalog, name))) return PAPI_OK;
     parts_t *parts = calloc(1, sizeof *parts + box_count * sizeof *parts->parts);
     if (!parts) return perf_fail_no_memory();
     char description[PERF_DESCRIPTION_SIZE];
@@ -86,7 +86,7 @@ int events_describe(const papi_host_t *host, const char *name, papi_emit_fn *emi
     const papi_event_t *event;
     int result = find_event(name, &event);
     if (result == PAPI_OK) return emit(sink, event);
-    if (result != PAPI_ENOEVNT || !perf_catalog_find(&lacking, name)) return result;
+    if (result != PAPI_ENOEVNT || !papi_catalog_find(&lacking, name)) return result;
     return perf_fail(result,
                      "this machine has none of the events that %s is made from; "
                      "`papi_native_avail -i uncore:::` lists its own",
@@ -110,7 +110,7 @@ static int check_all_offer(const char *pmu, const char *event) {
 
 static int check_term(const char *term) {
     perf_pmu_name_t name;
-    if (!perf_name_split(term, &name)) return perf_catalog_find(&catalog, term) ? PAPI_OK : LACKING;
+    if (!perf_name_split(term, &name)) return papi_catalog_find(&catalog, term) ? PAPI_OK : LACKING;
     if (!next_box(name.pmu, NULL)) return LACKING;
     return strchr(name.terms, '=') ? PAPI_OK : check_all_offer(name.pmu, name.terms);
 }
@@ -118,7 +118,7 @@ static int check_term(const char *term) {
 /* The first definition of a name whose terms all exist is the one that counts. */
 static int define(void *unused, const papi_event_t *definition) {
     (void)unused;
-    if (perf_catalog_find(&catalog, definition->name)) return PAPI_OK;
+    if (papi_catalog_find(&catalog, definition->name)) return PAPI_OK;
     for (size_t i = 0; definition->terms[i]; i++) {
         int result = check_term(definition->terms[i]);
         if (result == LACKING) return perf_catalog_note_lack(&lacking, definition);
@@ -154,7 +154,7 @@ int events_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_f
                 void *sink) {
     (void)host;
     if (parent) return perf_pfm_list(PERF_PFM_UNCORE, parent->name, emit, sink);
-    int result = perf_catalog_list(&catalog, emit, sink);
+    int result = papi_catalog_list(&catalog, emit, sink);
     for (const box_t *box = boxes; box < boxes + box_count && result == PAPI_OK; box++) {
         if (!box_named(box->family) && box == box_of_family(box->family, NULL))
             result =

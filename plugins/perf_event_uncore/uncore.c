@@ -69,7 +69,7 @@ static int add_part(const papi_set_t *set, size_t position, const struct part *p
 }
 
 static int add_event(const papi_set_t *set, size_t position, perf_groups_t *groups) {
-    const parts_t *parts = perf_payload_of(set->events[position]);
+    const parts_t *parts = papi_catalog_payload(set->events[position]);
     size_t count_before = groups->count;
     int result = PAPI_OK;
     for (size_t i = 0; i < parts->count && result == PAPI_OK; i++)

@@ -10,7 +10,7 @@
 
 /* Adds the sum of term number `term` of `count` definitions, and gives its name. */
 static int add_sum(const char *name, const papi_event_t *const *parts, size_t count, size_t term,
-                   perf_catalog_t *events, const char **sum) {
+                   papi_catalog_t *events, const char **sum) {
     char sum_name[PERF_NAME_SIZE], formula[4 * MOST_CORE_KINDS] = "";
     const char *terms[MOST_CORE_KINDS + 1] = {NULL};
     for (size_t i = 0; i < count; i++) {
@@ -25,7 +25,7 @@ static int add_sum(const char *name, const papi_event_t *const *parts, size_t co
 }
 
 static int combine(const method_t *methods, size_t count, const papi_event_t *first,
-                   const char *name, perf_catalog_t *events) {
+                   const char *name, papi_catalog_t *events) {
     const papi_event_t *parts[MOST_CORE_KINDS];
     size_t part_count = 0;
     char note[PAPI_HUGE_STR_LEN] = "";
@@ -53,12 +53,12 @@ static int combine(const method_t *methods, size_t count, const papi_event_t *fi
     return perf_catalog_add(events, &event, true, NULL, 0);
 }
 
-int combine_methods(const method_t *methods, size_t count, perf_catalog_t *events) {
+int combine_methods(const method_t *methods, size_t count, papi_catalog_t *events) {
     int result = PAPI_OK;
     for (const method_t *method = methods; method < methods + count; method++)
-        for (const perf_entry_t *at = method->events.first; at && !result; at = at->next) {
+        for (const papi_catalog_entry_t *at = method->events.first; at && !result; at = at->next) {
             const char *name = at->event.name + strlen(method->pmu.name) + strlen(":");
-            if (at->listed && !perf_catalog_find(events, name))
+            if (at->listed && !papi_catalog_find(events, name))
                 result = combine(methods, count, &at->event, name, events);
         }
     return result;

@@ -8,6 +8,6 @@ enum { MOST_CORE_KINDS = 8 };
 
 /* Adds each listed definition to `events`: its formula, over the sums of its terms on the kinds of
  * core that have it. */
-int combine_methods(const method_t *methods, size_t count, perf_catalog_t *events);
+int combine_methods(const method_t *methods, size_t count, papi_catalog_t *events);
 
 #endif

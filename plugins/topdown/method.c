@@ -14,16 +14,16 @@
 const papi_event_t *method_find(const method_t *method, const char *name) {
     char qualified[PERF_MAX_NAME];
     snprintf(qualified, sizeof qualified, "%s:%s", method->pmu.name, name);
-    return perf_catalog_find(&method->events, qualified);
+    return papi_catalog_find(&method->events, qualified);
 }
 
 static int keep(method_t *method, const papi_event_t *event, const counter_t *counter,
                 const papi_event_t **found) {
     int result = PAPI_OK;
-    if (!perf_catalog_find(&method->events, event->name))
+    if (!papi_catalog_find(&method->events, event->name))
         result =
             perf_catalog_add(&method->events, event, false, counter, counter ? sizeof *counter : 0);
-    *found = perf_catalog_find(&method->events, event->name);
+    *found = papi_catalog_find(&method->events, event->name);
     return result;
 }
 
@@ -102,8 +102,8 @@ static int define(void *sink, const papi_event_t *definition) {
 }
 
 void method_free(method_t *method) {
-    perf_catalog_free(&method->events);
-    perf_catalog_free(&method->lacking);
+    papi_catalog_free(&method->events);
+    papi_catalog_free(&method->lacking);
 }
 
 int method_load(method_t *method, const char *cpu_model) {

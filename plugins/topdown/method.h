@@ -10,9 +10,9 @@ typedef struct {
     perf_pmu_t pmu;
     /* Definitions are called "PMU:NAME", and what the kernel counts "PMU/TERMS/". A definition is
      * listed if it has a description. Empty if there is no method. */
-    perf_catalog_t events;
+    papi_catalog_t events;
     /* The plain names of the described definitions that it cannot count. */
-    perf_catalog_t lacking;
+    papi_catalog_t lacking;
     /* The kernel's `slots` event, which must lead any group where the PMU has it; or NULL. */
     const papi_event_t *leader;
 } method_t;

@@ -8,13 +8,13 @@
 /* One for each kind of core. */
 static method_t methods[MOST_CORE_KINDS];
 static size_t method_count;
-static perf_catalog_t combined;
+static papi_catalog_t combined;
 
 static bool is_hybrid(void) { return method_count > 1; }
 
 static void fini(const papi_host_t *host) {
     (void)host;
-    perf_catalog_free(&combined);
+    papi_catalog_free(&combined);
     while (method_count > 0) method_free(&methods[--method_count]);
     perf_host_release();
 }
@@ -68,20 +68,20 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
 static int list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
                 void *sink) {
     (void)host, (void)parent;
-    int result = perf_catalog_list(&combined, emit, sink);
+    int result = papi_catalog_list(&combined, emit, sink);
     for (size_t i = 0; is_hybrid() && i < method_count && result == PAPI_OK; i++)
-        result = perf_catalog_list(&methods[i].events, emit, sink);
+        result = papi_catalog_list(&methods[i].events, emit, sink);
     return result;
 }
 
 static int describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink) {
     (void)host;
-    const papi_event_t *event = perf_catalog_find(&combined, name);
+    const papi_event_t *event = papi_catalog_find(&combined, name);
     for (size_t i = 0; !event && i < method_count; i++)
-        event = perf_catalog_find(&methods[i].events, name);
+        event = papi_catalog_find(&methods[i].events, name);
     if (event) return emit(sink, event);
     for (size_t i = 0; i < method_count; i++)
-        if (perf_catalog_find(&methods[i].lacking, name))
+        if (papi_catalog_find(&methods[i].lacking, name))
             return perf_fail(PAPI_ENOEVNT,
                              "this CPU lacks the events for %s; `papi_native_avail -i topdown:::` "
                              "lists the level 1 events and any others that it has",
@@ -91,7 +91,7 @@ static int describe(const papi_host_t *host, const char *name, papi_emit_fn *emi
 
 static int add_counter(const papi_set_t *set, const papi_event_t *event, int position,
                        perf_groups_t *groups) {
-    const counter_t *counter = perf_payload_of(event);
+    const counter_t *counter = papi_catalog_payload(event);
     const method_t *method = counter->method;
     perf_request_t request = perf_request(set, 0, &counter->code);
     request.name = event->name;
@@ -112,7 +112,7 @@ static int add_counter(const papi_set_t *set, const papi_event_t *event, int pos
 
 static int add_event(const papi_set_t *set, size_t position, perf_groups_t *groups) {
     const papi_event_t *event = set->events[position];
-    const method_t *method = ((const counter_t *)perf_payload_of(event))->method;
+    const method_t *method = ((const counter_t *)papi_catalog_payload(event))->method;
     if (!method->leader) return add_counter(set, event, (int)position, groups);
 
     /* The leader is opened once, before the rest, whenever and whether the set asks for it. */

@@ -15,4 +15,13 @@ the_documented_plugin_counts() {
     has out '^vmstat:::FAULTS[[:space:]]*:[[:space:]]+[0-9]+'
 }
 
+the_archive_has_only_our_own_names() {
+    need_command nm
+    nm -g --defined-only -P "$STAGE/lib/libpapi-plugin-files.a" >symbols
+    has symbols '^papi_catalog_add T'
+    grep -vE '^(papi_|_|DW[.]ref)|:$' symbols >foreign || true
+    lacks foreign .
+}
+
+check the_archive_has_only_our_own_names
 check the_documented_plugin_counts

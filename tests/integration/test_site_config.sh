@@ -120,7 +120,7 @@ a_plugin_with_one_state_refuses_a_second_entry() {
     run 1 papi_component_avail --check-config
     has err 'cpu is configured wrongly: its library serves perf_event already'
     has err 'dpu is configured wrongly: its library serves mic already'
-    has err 'steal is configured wrongly: its library serves stealtime already'
+    lacks err 'steal is'
     run 0 papi_component_avail
     has out 'PMUs supported: .*one$'
 }

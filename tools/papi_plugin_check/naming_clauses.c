@@ -1,6 +1,6 @@
 /* What a plugin says about itself and its events. */
-#include "catalog.h"
 #include "clauses.h"
+#include "events.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PAPI_PLUGIN_CHECK_SETS_H
 #define TOOLS_PAPI_PLUGIN_CHECK_SETS_H
 
-#include "catalog.h"
+#include "events.h"
 
 enum { MAX_CHOSEN = 16 };
 

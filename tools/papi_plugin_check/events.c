@@ -1,11 +1,11 @@
-#include "catalog.h"
+#include "events.h"
+
+#include "common/catalog/catalog.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { NAME_BYTES = 896, MAX_TERMS = 12, MAX_EVENTS = 1000000 };
-
-static const char *copied(const char *text) { return text ? tool_format("%s", text) : NULL; }
 
 /* The library's public compiler takes infix, so postfix is checked for its shape alone. */
 static bool is_sound_postfix(const char *text, size_t term_count) {
@@ -31,14 +31,11 @@ static void check_formula(const papi_event_t *event, size_t term_count) {
     papillon_formula_free(formula);
 }
 
-static const char *const *copied_terms(const papi_event_t *event) {
+static void check_terms(const papi_event_t *event) {
     size_t count = 0;
     while (event->terms && count <= MAX_TERMS && event->terms[count]) count++;
     if (count > MAX_TERMS) broken("%s has more than %d terms", event->name, MAX_TERMS);
     check_formula(event, count);
-    const char **terms = tool_allocate(count + 1, sizeof *terms);
-    for (size_t i = 0; i < count; i++) terms[i] = copied(event->terms[i]);
-    return terms;
 }
 
 static void check_event(const papi_event_t *event) {
@@ -60,10 +57,9 @@ int catalog_add(void *sink, const papi_event_t *emitted) {
     memcpy(&event, emitted, plugin.event_size < sizeof event ? plugin.event_size : sizeof event);
     check_event(&event);
     if (catalog->count == MAX_EVENTS) broken("it emits over a million events");
-    event.terms = event.formula ? copied_terms(&event) : NULL;
-    const char **texts[] = {&event.name, &event.description, &event.units, &event.note,
-                            &event.formula};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) *texts[i] = copied(*texts[i]);
+    if (event.formula) check_terms(&event);
+    if (!event.formula) event.terms = NULL;
+    papi_event_move_strings(&event, tool_allocate(papi_event_strings_size(&event), 1));
     if ((catalog->count & (catalog->count - 1)) == 0)
         catalog->events = tool_resize(catalog->events, 2 * catalog->count, sizeof event);
     catalog->events[catalog->count++] = event;
@@ -72,10 +68,7 @@ int catalog_add(void *sink, const papi_event_t *emitted) {
 
 void catalog_drop_last(struct catalog *catalog) {
     const papi_event_t *event = &catalog->events[--catalog->count];
-    for (const char *const *term = event->terms; term && *term; term++) free((void *)*term);
-    const void *parts[] = {event->name, event->description, event->units,
-                           event->note, event->formula,     event->terms};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) free((void *)parts[i]);
+    free(event->terms ? (void *)event->terms : (void *)event->name);
 }
 
 void catalog_free(struct catalog *catalog) {

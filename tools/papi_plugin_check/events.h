@@ -1,6 +1,6 @@
 /* The events that the plugin emits, each checked and copied as it arrives. */
-#ifndef TOOLS_PAPI_PLUGIN_CHECK_CATALOG_H
-#define TOOLS_PAPI_PLUGIN_CHECK_CATALOG_H
+#ifndef TOOLS_PAPI_PLUGIN_CHECK_EVENTS_H
+#define TOOLS_PAPI_PLUGIN_CHECK_EVENTS_H
 
 #include "subject.h"
 
