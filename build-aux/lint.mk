@@ -6,7 +6,7 @@ SCRIPTS = $(shell cd $(srcdir) && grep -rlE '^\#!.*/(env )?(ba)?sh$$|^\# shellch
                       $(patsubst $(srcdir)/%,%,$(wildcard $(PATHS:%=$(srcdir)/%*))) /dev/null)
 
 # The emulator's PMU compiles only inside QEMU's tree, so it has `make lint-emulator`.
-lint: lint-format lint-shell lint-includes \
+lint: lint-format lint-shell lint-includes lint-letter-case \
     $(patsubst %.c,obj/%.tidy,$(filter-out tests/x86/emulator/%,$(call lint_files,*.c)))
 
 lint-format:
@@ -14,6 +14,9 @@ lint-format:
 
 lint-includes:
 	@cd $(srcdir) && build-aux/check-includes $(filter-out tests/%,$(call lint_files,*.[ch]))
+
+lint-letter-case:
+	@cd $(srcdir) && build-aux/check-letter-case $(filter-out tests/x86/emulator/%,$(call lint_files,*.[ch]))
 
 lint-shell:
 	@cd $(srcdir) && echo $(SCRIPTS) | xargs -r shellcheck -x -P SCRIPTDIR
@@ -27,4 +30,4 @@ obj/%.tidy: $(srcdir)/%.c $(srcdir)/.clang-tidy
 format:
 	@cd $(srcdir) && clang-format -i $(call lint_files,*.[ch])
 
-.PHONY: lint lint-includes lint-format lint-shell format
+.PHONY: lint lint-letter-case lint-includes lint-format lint-shell format

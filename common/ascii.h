@@ -1,5 +1,5 @@
 /* Letters and their case, whatever the locale of the host program: in a Turkish one, strcasecmp
- * tells I from i. For the core and the plugins of this tree; it is not installed. */
+ * tells I from i. All of this tree uses it; it is not installed. */
 #ifndef COMMON_ASCII_H
 #define COMMON_ASCII_H
 
@@ -10,17 +10,23 @@
 
 static inline bool ascii_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline int ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+static inline int ascii_upper(char c) { return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c; }
 
 static inline bool ascii_is_word(char c) {
     return ascii_is_digit(c) || c == '_' || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
 }
 
-/* Returns the length of `prefix` if `text` begins with it in any letter case, and else 0. */
+/* Returns what follows `prefix` if `text` begins with it in any letter case, and else NULL. */
+static inline const char *ascii_after(const char *text, const char *prefix) {
+    for (; *prefix; prefix++, text++)
+        if (ascii_lower(*text) != ascii_lower(*prefix)) return NULL;
+    return text;
+}
+
+/* Returns the length of `prefix` in that case, and else 0. */
 static inline size_t ascii_prefix(const char *text, const char *prefix) {
-    size_t length = 0;
-    for (; prefix[length]; length++)
-        if (ascii_lower(text[length]) != ascii_lower(prefix[length])) return 0;
-    return length;
+    const char *rest = ascii_after(text, prefix);
+    return rest ? (size_t)(rest - text) : 0;
 }
 
 /* Orders two texts as strcasecmp does in the C locale. */

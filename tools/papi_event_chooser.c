@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "common/ascii.h"
 #include "common/command/completion.h"
 #include "common/command/diagnosis.h"
 #include "common/command/events.h"
@@ -60,8 +61,8 @@ static void print_native(const native_event_t *event, void *context) {
 
 int main(int argc, char **argv) {
     char **operands = tool_begin(&tool, argc, argv);
-    bool presets = *operands && strcasecmp(*operands, "PRESET") == 0;
-    if (!presets && !(*operands && strcasecmp(*operands, "NATIVE") == 0))
+    bool presets = *operands && ascii_equal(*operands, "PRESET");
+    if (!presets && !(*operands && ascii_equal(*operands, "NATIVE")))
         tool_usage("the first argument must be PRESET or NATIVE");
     start_library_for_listing(ONLY_THE_CPU);
     selection.only_usable = true;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/ascii.h"
 #include "common/command/events.h"
 #include "common/command/internal.h"
 
@@ -13,8 +14,7 @@ static const char *whole_word = "";
 static int prefix_length;
 
 void offer(const char *word, const char *begun) {
-    if (strncasecmp(word, begun, strlen(begun)) == 0)
-        printf("%.*s%s\n", prefix_length, whole_word, word);
+    if (ascii_after(word, begun)) printf("%.*s%s\n", prefix_length, whole_word, word);
 }
 
 void complete_components(const char *begun) {
@@ -23,9 +23,9 @@ void complete_components(const char *begun) {
 }
 
 static void offer_event(const PAPI_event_info_t *event, const char *begun) {
-    size_t length = strlen(event->symbol);
+    const char *rest = ascii_after(begun, event->symbol);
     offer(event->symbol, begun);
-    if (strncasecmp(event->symbol, begun, length) != 0 || begun[length] != ':') return;
+    if (!rest || *rest != ':') return;
     FOR_EACH_EVENT(mask, masks_of(event)) offer(mask.info.symbol, begun);
 }
 

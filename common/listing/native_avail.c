@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/ascii.h"
 #include "common/command/completion.h"
 #include "common/command/diagnosis.h"
 #include "common/command/events.h"
@@ -105,7 +106,7 @@ static void list_components(int component, const char *prefix, json_t *document)
 void list_native_events(const machine_t *machine, int component, const char *prefix) {
     PAPI_event_info_t event;
     if (chosen.event) {
-        bool is_whole = strncasecmp(chosen.event, prefix, strlen(prefix)) == 0;
+        bool is_whole = ascii_after(chosen.event, prefix);
         char *name = tool_format("%s%s", is_whole ? "" : prefix, chosen.event);
         event = event_named(name);
         free(name);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/ascii.h"
 #include "common/command/diagnosis.h"
 #include "common/command/events.h"
 #include "common/listing/presets.h"
@@ -12,8 +13,7 @@
 static bool tries_events(void) { return selection.only_usable || selection.checks; }
 
 static const char *suffix_of(const char *name, const char *event) {
-    size_t length = strlen(event);
-    return strncasecmp(name, event, length) == 0 ? name + length : name;
+    return name + ascii_prefix(name, event);
 }
 
 static const char *own_description(const char *description) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/ascii.h"
 #include "common/command/diagnosis.h"
 
 struct selection selection;
@@ -15,7 +16,7 @@ static struct {
 
 static bool holds_any(const char *text, const text_list_t *parts) {
     for (size_t i = 0; i < parts->count; i++)
-        if (strcasestr(text, parts->items[i])) return true;
+        if (ascii_contains(text, parts->items[i])) return true;
     return false;
 }
 

@@ -1,5 +1,6 @@
 #include "common/perf/files.h"
 
+#include "common/ascii.h"
 #include "common/perf/host.h"
 
 #include <dirent.h>
@@ -64,21 +65,8 @@ bool perf_parse_number(const char *text, uint64_t *number) {
     if (*text < '0' || *text > '9') return false;
     char *end;
     errno = 0;
-    *number = strtoull(text, &end, perf_after("0x", text) ? 16 : 10);
+    *number = strtoull(text, &end, ascii_after(text, "0x") ? 16 : 10);
     return errno == 0 && *end == '\0';
-}
-
-static int lower(char letter) { return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter; }
-
-const char *perf_after(const char *prefix, const char *text) {
-    for (; *prefix; prefix++, text++)
-        if (lower(*prefix) != lower(*text)) return NULL;
-    return text;
-}
-
-bool perf_same_name(const char *one, const char *other) {
-    const char *rest = perf_after(one, other);
-    return rest && !*rest;
 }
 
 static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
@@ -102,7 +90,7 @@ int perf_visit_folder(const char *folder, perf_name_fn *visit, void *context) {
 enum { FOUND = 1 };
 
 static int take_spelling(const char *entry, void *name) {
-    if (!perf_same_name(entry, name)) return PAPI_OK;
+    if (!ascii_equal(entry, name)) return PAPI_OK;
     memcpy(name, entry, strlen(entry) + 1);
     return FOUND;
 }

@@ -30,12 +30,6 @@ bool perf_parse_number(const char *text, uint64_t *number);
 /* Removes the white space at both ends, in place. */
 char *perf_trim(char *text);
 
-/* Compares in any letter case, whatever the locale. */
-bool perf_same_name(const char *one, const char *other);
-
-/* Returns what follows `prefix`, in any letter case, or NULL if `text` does not begin with it. */
-const char *perf_after(const char *prefix, const char *text);
-
 /* A result other than 0 ends the visit, which then returns it. */
 typedef int perf_name_fn(const char *name, void *context);
 

@@ -1,4 +1,5 @@
 /* The events that the kernel names for every CPU, under perf's names and libpfm4's. */
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 
@@ -72,10 +73,10 @@ static void set_code(perf_code_t *code, perf_source_t source, uint32_t type, uin
 
 static const char *find_cache_event(const char *name, perf_code_t *code) {
     for (size_t cache = 0; cache < PERF_LENGTH(caches); cache++) {
-        const char *rest = perf_after(caches[cache].prefix, name);
+        const char *rest = ascii_after(name, caches[cache].prefix);
         for (size_t access = 0; rest && access < PERF_LENGTH(accesses); access++)
             for (size_t miss = 0; miss < 2; miss++) {
-                if (!perf_same_name(rest, accesses[access][miss])) continue;
+                if (!ascii_equal(rest, accesses[access][miss])) continue;
                 set_code(code, PERF_SOURCE_CORE, PERF_TYPE_HW_CACHE,
                          cache | access << 8 | miss << 16);
                 return caches[cache].description;
@@ -85,8 +86,8 @@ static const char *find_cache_event(const char *name, perf_code_t *code) {
 }
 
 static const char *find_raw_event(const char *name, perf_code_t *code) {
-    const char *digits = perf_after("r0x", name);
-    if (!digits && !(digits = perf_after("r", name))) return NULL;
+    const char *digits = ascii_after(name, "r0x");
+    if (!digits && !(digits = ascii_after(name, "r"))) return NULL;
     char number[2 + 16 + 1] = "0x";
     uint64_t config;
     if (!*digits || strlen(digits) > 16) return NULL;
@@ -97,12 +98,12 @@ static const char *find_raw_event(const char *name, perf_code_t *code) {
 }
 
 const char *perf_generic_find(const char *name, perf_code_t *code) {
-    const char *constant = perf_after("PERF_COUNT_", name);
+    const char *constant = ascii_after(name, "PERF_COUNT_");
     for (const struct generic *event = generics; event < generics + PERF_LENGTH(generics);
          event++) {
-        if (constant ? !perf_same_name(constant, event->constant)
-                     : !perf_same_name(name, event->name) &&
-                           !(event->alias && perf_same_name(name, event->alias)))
+        if (constant ? !ascii_equal(constant, event->constant)
+                     : !ascii_equal(name, event->name) &&
+                           !(event->alias && ascii_equal(name, event->alias)))
             continue;
         set_code(code, event->source,
                  event->source == PERF_SOURCE_CORE ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
@@ -117,8 +118,7 @@ static int emit_as_libpfm(const char *prefix, const char *name, const struct gen
                           papi_emit_fn *emit, void *sink) {
     char text[64];
     int length = snprintf(text, sizeof text, "perf::%s%s", prefix, name);
-    for (int i = (int)strlen("perf::"); i < length; i++)
-        if (text[i] >= 'a' && text[i] <= 'z') text[i] = (char)(text[i] - 'a' + 'A');
+    for (int i = (int)strlen("perf::"); i < length; i++) text[i] = (char)ascii_upper(text[i]);
     return emit(sink, &(papi_event_t){.name = text, .description = event->description});
 }
 

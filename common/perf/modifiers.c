@@ -1,4 +1,5 @@
 /* What may follow an event's name: perf's letters, as in ":uk", and libpfm4's ":key=value". */
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 
@@ -28,7 +29,7 @@ static bool apply_letters(const char *letters, perf_code_t *code) {
 
 /* Whether `item` is "key" or "key=NUMBER", with a number up to `highest`. A bare key gives 1. */
 static bool is_setting(const char *item, const char *key, uint64_t highest, uint64_t *value) {
-    const char *rest = perf_after(key, item);
+    const char *rest = ascii_after(item, key);
     if (!rest) return false;
     *value = 1;
     if (!*rest) return highest == 1;

@@ -1,5 +1,6 @@
 #include "common/perf/names.h"
 
+#include "common/ascii.h"
 #include "common/perf/explain.h"
 #include "common/perf/host.h"
 #include "common/perf/pmu.h"
@@ -21,7 +22,7 @@ bool perf_name_split(const char *name, perf_pmu_name_t *parts) {
 static int parse_pmu_event(const perf_pmu_name_t *parts, perf_code_t *code) {
     perf_pmu_t pmu;
     int result = perf_pmu_find(parts->pmu, &pmu);
-    if (result == PAPI_ENOEVNT && perf_same_name(parts->pmu, "cpu")) {
+    if (result == PAPI_ENOEVNT && ascii_equal(parts->pmu, "cpu")) {
         size_t cores;
         if ((result = perf_pmu_cores(&pmu, 1, &cores)) != PAPI_OK) return result;
         if (cores == 0) return perf_fail(PAPI_ENOCNTR, "%s", perf_no_pmu_reason());
@@ -70,15 +71,15 @@ static int parse_breakpoint(char *text, perf_code_t *code) {
 }
 
 int perf_name_parse(const char *name, perf_code_t *code, const char **description) {
-    const char *bare = perf_after("perf::", name);
-    if (!bare) bare = perf_after("perf_raw::", name);
+    const char *bare = ascii_after(name, "perf::");
+    if (!bare) bare = ascii_after(name, "perf_raw::");
     if (!bare) bare = name;
     char copy[PERF_MAX_NAME], *rest = copy;
     if (snprintf(copy, sizeof copy, "%s", bare) >= PERF_MAX_NAME) return PAPI_ENOEVNT;
     const char *first = strsep(&rest, ":");
     if ((*description = perf_generic_find(first, code)))
         return rest ? perf_modifiers_apply(rest, code) : PAPI_OK;
-    if (rest && perf_same_name(first, "mem")) {
+    if (rest && ascii_equal(first, "mem")) {
         *description = "Accesses to an address, caught by a hardware breakpoint.";
         return parse_breakpoint(rest, code);
     }

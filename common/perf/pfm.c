@@ -1,5 +1,6 @@
 #include "common/perf/pfm.h"
 
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 
@@ -97,7 +98,7 @@ static const char *find_mask(const pfm_event_info_t *event, const char *name) {
         pfm_event_attr_info_t unkept, *mask = i < (int)PERF_LENGTH(kept) ? &kept[i] : &unkept;
         if (i >= kept_count && !get_attribute(event, i, mask)) break;
         if (i == kept_count && mask != &unkept) kept_count++;
-        if (mask->type == PFM_ATTR_UMASK && perf_same_name(mask->name, name)) return mask->desc;
+        if (mask->type == PFM_ATTR_UMASK && ascii_equal(mask->name, name)) return mask->desc;
     }
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "common/perf/pmu.h"
 
+#include "common/ascii.h"
 #include "common/perf/host.h"
 
 #include <limits.h>
@@ -65,7 +66,7 @@ static int take_core(const char *name, void *context) {
     snprintf(pmu->name, sizeof pmu->name, "%s", name);
     bool is_likely = strcmp(name, "cpu") == 0;
     int result =
-        is_likely || perf_after("uncore_", name) ? PAPI_OK : has_file(pmu, "cpus", &is_likely);
+        is_likely || ascii_after(name, "uncore_") ? PAPI_OK : has_file(pmu, "cpus", &is_likely);
     if (!is_likely) return result;
     result = perf_pmu_find(name, pmu);
     if (result == PAPI_OK && pmu->is_core) ++*cores->count;

@@ -1,4 +1,5 @@
 /* From "event=0xc0,umask=1" to config bits, by a PMU's format/ and events/ folders. */
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/pmu.h"
 #include "common/perf/ranges.h"
@@ -15,7 +16,7 @@ enum { PATH_SIZE = 2 * PERF_NAME_SIZE, TERMS_SIZE = 1024, NOT_THERE = 1 };
 
 /* Returns N for "configN" up to `end`, or -1. */
 static int config_index(const char *name, char end) {
-    const char *rest = perf_after("config", name);
+    const char *rest = ascii_after(name, "config");
     if (!rest) return -1;
     if (*rest == end) return 0;
     return *rest >= '1' && *rest <= '3' && rest[1] == end ? *rest - '0' : -1;
@@ -95,7 +96,7 @@ static bool user_gives(const encoder_t *encoder, const char *wanted) {
     char copy[TERMS_SIZE], *list = copy, *value;
     snprintf(copy, sizeof copy, "%s", encoder->users_terms);
     for (char *term; (term = next_term(&list, &value));)
-        if (perf_same_name(term, wanted)) return true;
+        if (ascii_equal(term, wanted)) return true;
     return false;
 }
 
@@ -160,7 +161,7 @@ int perf_pmu_encode(const perf_pmu_t *pmu, const char *terms, perf_code_t *code)
     encoder_t encoder = {.pmu = pmu, .code = code, .users_terms = terms};
     int given = 0, named = 0;
     for (char *term; (term = next_term(&list, &value));) {
-        if (value && perf_same_name(term, "name")) continue; /* a label for perf's own output */
+        if (value && ascii_equal(term, "name")) continue; /* a label for perf's own output */
         int result = set_term(&encoder, term, value);
         if (result == NOT_THERE && !value) result = set_named_event(&encoder, term), named++;
         if (result != PAPI_OK) return result == NOT_THERE ? unknown_term(&encoder, term) : result;

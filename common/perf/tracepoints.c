@@ -1,4 +1,5 @@
 /* Tracepoints, which tracefs lists as events/SUBSYSTEM/NAME/id. */
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 
@@ -40,7 +41,7 @@ static bool is_common_subsystem(const char *name) {
                                          "kmem",     "exceptions",   "signal", "timer", "tlb",
                                          "task",     "filemap",      "vmscan", "tcp"};
     for (size_t i = 0; i < PERF_LENGTH(common); i++)
-        if (perf_same_name(name, common[i])) return true;
+        if (ascii_equal(name, common[i])) return true;
     return false;
 }
 
@@ -60,7 +61,7 @@ static int find_subsystem(const char *events, const char *name, char folder[PATH
 
 int perf_tracepoint_parse(const char *name, perf_code_t *code) {
     char copy[PERF_MAX_NAME], *rest = copy, folder[PATH_SIZE], found[PERF_NAME_SIZE], id[32];
-    const char *bare = perf_after("perf::", name);
+    const char *bare = ascii_after(name, "perf::");
     snprintf(copy, sizeof copy, "%s", bare ? bare : name);
     const char *subsystem = strsep(&rest, ":"), *tracepoint = strsep(&rest, ":");
     if (tracepoint && !*tracepoint) return PAPI_ENOEVNT;
@@ -74,8 +75,7 @@ int perf_tracepoint_parse(const char *name, perf_code_t *code) {
     *code = PERF_CODE_INIT;
     code->type = PERF_TYPE_TRACEPOINT;
     /* The kernel reports a system call with the registers of the user's code. */
-    code->source =
-        perf_same_name(subsystem, "syscalls") ? PERF_SOURCE_SOFTWARE : PERF_SOURCE_KERNEL;
+    code->source = ascii_equal(subsystem, "syscalls") ? PERF_SOURCE_SOFTWARE : PERF_SOURCE_KERNEL;
     code->needs_mask = !tracepoint;
     if (!tracepoint) return PAPI_OK;
     result = perf_find_entry(folder, tracepoint, found);
@@ -101,7 +101,7 @@ static int emit_entry(const char *entry, void *context) {
     const lister_t *lister = context;
     /* Every other entry is a folder, but for ftrace's, whose contents cannot be counted. */
     if (strcmp(entry, "enable") == 0 || strcmp(entry, "filter") == 0) return PAPI_OK;
-    if (!lister->subsystem && (perf_after("header_", entry) || strcmp(entry, "ftrace") == 0))
+    if (!lister->subsystem && (ascii_after(entry, "header_") || strcmp(entry, "ftrace") == 0))
         return PAPI_OK;
     char name[PERF_MAX_NAME];
     papi_event_t event = {.name = entry, .description = "Tracepoints of the kernel, one a mask."};

@@ -2,6 +2,7 @@
 #include "common/plugin_files/events.h"
 #include "common/plugin_files/lines.h"
 #include "common/plugin_files/ticker.h"
+#include "common/wrap.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,8 +54,7 @@ static bool read_wrapping(struct state *state, struct slot *slot, uint64_t *tota
     uint64_t wrap = slot->source->event.wrap, before = slot->total, number = 0;
     do {
         if (read_alone(state, slot, &number) != 0) return false;
-        uint64_t now = number % wrap, last = before % wrap;
-        *total = before + (now >= last ? now - last : wrap - last + now);
+        *total = total_after_wraps(before, number, wrap);
     } while (!atomic_compare_exchange_strong(&slot->total, &before, *total));
     return true;
 }

@@ -43,7 +43,7 @@ struct event {
     const papillon_definition_t *chosen;
 
     /* Of its name, whole and without a prefix, once a typo has been compared with it. */
-    struct sketch {
+    struct name_summary {
         uint64_t characters;
         size_t length;
     } whole_name, short_name;

@@ -1,6 +1,7 @@
 #include "sets/arithmetic.h"
 
 #include "common/rounding.h"
+#include "common/wrap.h"
 #include "definitions/formula.h"
 #include "sets/multiplexing.h"
 #include "sets/state.h"
@@ -27,8 +28,7 @@ static int sample_by_shortcut(struct set *set, papi_sample_t *totals) {
 
 /* `earlier` was loaded before `raw` was read, so an overlapping read can never look like a wrap. */
 static uint64_t unwrap(struct native_state *native, uint64_t earlier, uint64_t raw, uint64_t wrap) {
-    uint64_t from = earlier % wrap, to = raw % wrap;
-    uint64_t total = earlier + (to >= from ? to - from : wrap - from + to);
+    uint64_t total = total_after_wraps(earlier, raw, wrap);
     while (earlier < total && !atomic_compare_exchange_weak(&native->unwrapped, &earlier, total)) {
     }
     return total;

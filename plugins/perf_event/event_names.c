@@ -1,5 +1,6 @@
 #include "perf_event/event_names.h"
 
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 #include "common/perf/pfm.h"
@@ -24,10 +25,10 @@ static bool lists_cpu_events(void) { return machine.core_kinds > 0 || perf_pfm_i
 /* libpfm4's `perf` table has bare descriptions, and repeats the software events and tracepoints. */
 static int emit_generic_cpu_event(void *context, const papi_event_t *event) {
     const lister_t *lister = context;
-    const char *name = perf_after("perf::", event->name);
+    const char *name = ascii_after(event->name, "perf::");
     perf_code_t code = {.source = PERF_SOURCE_CORE};
     const char *description = name ? perf_generic_find(name, &code) : NULL;
-    if (name && !description && !perf_after("PERF_COUNT_HW_", name)) return PAPI_OK;
+    if (name && !description && !ascii_after(name, "PERF_COUNT_HW_")) return PAPI_OK;
     if (code.source != PERF_SOURCE_CORE) return PAPI_OK;
     papi_event_t described = {.name = event->name,
                               .description = description ? description : event->description};

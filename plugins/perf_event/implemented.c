@@ -1,5 +1,6 @@
 #include "perf_event/implemented.h"
 
+#include "common/ascii.h"
 #include "common/perf/names.h"
 #include "perf_event/machine.h"
 
@@ -14,7 +15,7 @@ static int add_named_event(const char *event, void *named) {
     char file[PERF_MAX_NAME], terms[64];
     snprintf(file, sizeof file, "events/%s", event);
     if (perf_pmu_read(&machine.cores[0], file, terms, sizeof terms) != PAPI_OK) return PAPI_ESYS;
-    const char *digits = perf_after("event=", terms);
+    const char *digits = ascii_after(terms, "event=");
     unsigned long number = digits ? strtoul(digits, NULL, 0) : 0;
     if (number < 64) *(uint64_t *)named |= UINT64_C(1) << number;
     return PAPI_OK;
@@ -24,7 +25,7 @@ bool is_known_to_be_unimplemented(const perf_code_t *code) {
     static uint64_t named;
     const perf_pmu_t *pmu = &machine.cores[0];
     uint64_t number = code->config[0];
-    if (machine.core_kinds != 1 || !perf_after("armv", pmu->name) ||
+    if (machine.core_kinds != 1 || !ascii_after(pmu->name, "armv") ||
         (code->type != PERF_TYPE_RAW && code->type != pmu->type) || number >= 64 ||
         !(ALWAYS_NAMED >> number & 1))
         return false;

@@ -1,5 +1,6 @@
 #include "perf_event_uncore/boxes.h"
 
+#include "common/ascii.h"
 #include "common/perf/host.h"
 
 #include <stdlib.h>
@@ -32,7 +33,7 @@ void boxes_forget(void) {
 
 const box_t *box_named(const char *name) {
     for (size_t i = 0; i < box_count; i++)
-        if (perf_same_name(boxes[i].pmu.name, name)) return &boxes[i];
+        if (ascii_equal(boxes[i].pmu.name, name)) return &boxes[i];
     return NULL;
 }
 
@@ -44,7 +45,7 @@ const box_t *box_with_type(uint32_t type) {
 
 const box_t *box_of_family(const char *family, const box_t *after) {
     for (size_t i = after ? (size_t)(after - boxes) + 1 : 0; i < box_count; i++)
-        if (perf_same_name(boxes[i].family, family)) return &boxes[i];
+        if (ascii_equal(boxes[i].family, family)) return &boxes[i];
     return NULL;
 }
 

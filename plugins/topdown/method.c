@@ -1,5 +1,6 @@
 #include "topdown/method.h"
 
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 
@@ -61,8 +62,8 @@ static int find_term(method_t *method, const char *term, const papi_event_t **fo
     perf_pmu_name_t parts;
     *found = method_find(method, term);
     if (!perf_name_split(term, &parts)) return PAPI_OK;
-    bool times_slots = perf_same_name(parts.modifiers, TIMES_SLOTS);
-    if (!perf_same_name(parts.pmu, PMU_PLACEHOLDER) || (*parts.modifiers && !times_slots))
+    bool times_slots = ascii_equal(parts.modifiers, TIMES_SLOTS);
+    if (!ascii_equal(parts.pmu, PMU_PLACEHOLDER) || (*parts.modifiers && !times_slots))
         return perf_fail(PAPI_EINVAL,
                          "a topdown method has the event %s; write " PMU_PLACEHOLDER
                          "/TERMS/ or " PMU_PLACEHOLDER "/TERMS/" TIMES_SLOTS,

@@ -31,6 +31,18 @@ the_linter_refuses_each_include_that_runs_the_wrong_way() {
     judge 1 sdk/b.h '"common/a.h"'
 }
 
+the_linter_refuses_other_ways_to_ignore_letter_case() {
+    for code in 'strcasecmp(a, b)' '!strncasecmp(a, b, 1)' 'strcasestr(a, b)' 'tolower(c)' \
+        'toupper(c)' 'lfind(a, b, &n, 8, strcasecmp)' 'fnmatch(a, b, FNM_CASEFOLD)' \
+        "c <= 'Z' ? c + 32 : c" "c - 'a' + 'A'"; do
+        echo "$code;" >a.c
+        run 1 "$SOURCE/build-aux/check-letter-case" a.c
+        has out '^a.c:1: use common/ascii.h'
+    done
+    echo "ascii_equal(a, b); option('z');" >a.c
+    run 0 "$SOURCE/build-aux/check-letter-case" a.c
+}
+
 # symbols NM-OPTION FOLDER: of the objects whose sources are there.
 symbols() {
     (cd "$SOURCE" && find "$2" -name '*.c' ! -name old_soname.c ! -path '*/static/*') | sed "s|^|$BUILD/obj/|; s/c\$/o/" |
@@ -49,4 +61,5 @@ no_folder_of_the_core_calls_one_above_it() {
 }
 
 check the_linter_refuses_each_include_that_runs_the_wrong_way
+check the_linter_refuses_other_ways_to_ignore_letter_case
 check no_folder_of_the_core_calls_one_above_it

@@ -1,5 +1,7 @@
 /* A component for the tools' tests, with an event of each sort that they must print. It counts two
  * events at once, and serves the presets of the CPU "showcase" if it comes first. */
+#include "common/ascii.h"
+
 #include <papi_plugin.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,9 +44,9 @@ static int list(const papi_host_t *host, const papi_event_t *parent, papi_emit_f
 static int describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink) {
     (void)host;
     for (size_t i = 0; i < sizeof events / sizeof *events; i++)
-        if (strcasecmp(name, events[i].name) == 0) return emit(sink, &events[i]);
+        if (ascii_equal(name, events[i].name)) return emit(sink, &events[i]);
     for (size_t i = 0; i < sizeof masks / sizeof *masks; i++)
-        if (strcasecmp(name, masks[i].name) == 0) return emit(sink, &masks[i]);
+        if (ascii_equal(name, masks[i].name)) return emit(sink, &masks[i]);
     return PAPI_ENOEVNT;
 }
 

@@ -1,4 +1,5 @@
 /* Event names and sysfs formats, as far as they need no particular machine. */
+#include "common/ascii.h"
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 #include "common/perf/pfm.h"
@@ -32,7 +33,7 @@ static void refused(const char *name, const char *words) {
 static int compare_with_libpfm(void *compared, const papi_event_t *event) {
     perf_code_t ours, theirs;
     char description[PERF_DESCRIPTION_SIZE];
-    const char *name = perf_after("perf::", event->name);
+    const char *name = ascii_after(event->name, "perf::");
     if (!name || !perf_generic_find(name, &ours)) return PAPI_OK;
     assert_int_equal(perf_pfm_encode(PERF_PFM_KERNEL, event->name, &theirs, description), PAPI_OK);
     require(ours.type == theirs.type && ours.config[0] == theirs.config[0], "%s differs", name);

@@ -1,5 +1,6 @@
 #include "events.h"
 
+#include "common/ascii.h"
 #include "common/catalog/catalog.h"
 
 #include <stdlib.h>
@@ -98,7 +99,7 @@ bool find_event(const struct catalog *listed, const char *name, struct catalog *
         broken("describe emitted %zu events for %s, not one", found->count - before, name);
     }
     for (size_t i = 0; i < listed->count; i++)
-        if (strcasecmp(listed->events[i].name, name) == 0)
+        if (ascii_equal(listed->events[i].name, name))
             return catalog_add(found, &listed->events[i]) == PAPI_OK;
     broken("it lists no event %s", name);
 }

@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include "common/ascii.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,8 +33,7 @@ __attribute__((format(printf, 2, 3))) static void log_line(const papi_host_t *se
 
 static const char *value_for(const char *setting, const char *key) {
     size_t length = strlen(key);
-    return strncasecmp(setting, key, length) == 0 && setting[length] == '=' ? setting + length + 1
-                                                                            : NULL;
+    return ascii_after(setting, key) && setting[length] == '=' ? setting + length + 1 : NULL;
 }
 
 const char *unknown_option(const char *const *known) {
@@ -59,7 +60,7 @@ static int option_flag(const papi_host_t *self, const char *key, int *value) {
     const char *text = option(self, key, 0);
     if (!text) return PAPI_OK;
     for (int i = 0; i < (int)COUNT_OF(words); i++) {
-        if (strcasecmp(text, words[i]) != 0) continue;
+        if (!ascii_equal(text, words[i])) continue;
         *value = i % 2;
         return PAPI_OK;
     }

@@ -1,4 +1,5 @@
 #include "clauses.h"
+#include "common/ascii.h"
 #include "sets.h"
 
 #include <errno.h>
@@ -65,7 +66,7 @@ static const tool_t tool = {
 
 static const struct clause *clause_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(clauses); i++)
-        if (strcasecmp(name, clauses[i].name) == 0) return &clauses[i];
+        if (ascii_equal(name, clauses[i].name)) return &clauses[i];
     tool_usage("there is no clause '%s'", name);
 }
 

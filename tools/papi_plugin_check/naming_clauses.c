@@ -1,5 +1,6 @@
 /* What a plugin says about itself and its events. */
 #include "clauses.h"
+#include "common/ascii.h"
 #include "events.h"
 
 #include <stdlib.h>
@@ -32,7 +33,7 @@ void check_init(void) {
 }
 
 static int by_name(const void *one, const void *other) {
-    return strcasecmp(((const papi_event_t *)one)->name, ((const papi_event_t *)other)->name);
+    return ascii_compare(((const papi_event_t *)one)->name, ((const papi_event_t *)other)->name);
 }
 
 static void check_names_differ(struct catalog *catalog) {
@@ -72,7 +73,7 @@ static void check_lookup(const struct catalog *listed, const papi_event_t *event
     if (!(capabilities.flags & PAPI_CAN_LIST_MASKS)) return;
     struct catalog masks = list_events(event);
     for (size_t i = 0; i < masks.count; i++)
-        if (strncasecmp(masks.events[i].name, event->name, strlen(event->name)) != 0)
+        if (!ascii_after(masks.events[i].name, event->name))
             broken("the mask %s does not begin with %s", masks.events[i].name, event->name);
     check_names_differ(&masks);
     catalog_free(&masks);

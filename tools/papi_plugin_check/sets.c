@@ -1,5 +1,6 @@
 #include "sets.h"
 
+#include "common/ascii.h"
 #include "resources.h"
 
 #include <inttypes.h>
@@ -38,7 +39,7 @@ void close_set(struct set *set) {
 
 static bool is_chosen(const char *name) {
     for (size_t i = 0; i < chosen.count; i++)
-        if (strcasecmp(chosen.events[i].name, name) == 0) return true;
+        if (ascii_equal(chosen.events[i].name, name)) return true;
     return false;
 }
 

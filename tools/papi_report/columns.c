@@ -1,6 +1,7 @@
 #include "papi_report/columns.h"
 
-#include <fnmatch.h>
+#include "common/ascii.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,10 +82,10 @@ static json_t *events_of(const struct report_file *file, const papillon_group_t 
     json_t *names = json_array();
     for (const papillon_group_event_t *const *line = group->events;
          *line && json_array_size(names) == 0; line++) {
-        if (strcasecmp((*line)->variable, variable) != 0) continue;
+        if (!ascii_equal((*line)->variable, variable)) continue;
         for (const struct event *event = file->events; event < file->events + file->event_count;
              event++)
-            if (!event->is_level && fnmatch((*line)->name, event->name, FNM_CASEFOLD) == 0)
+            if (!event->is_level && ascii_matches((*line)->name, event->name))
                 json_array_append_new(names, json_string(event->name));
     }
     return names;

@@ -1,8 +1,8 @@
 #include "papi_report/figures.h"
 
+#include "common/ascii.h"
 #include "papi_report/words.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,8 +91,8 @@ double run_seconds(const struct run *run) {
 }
 
 static bool matches(const char *pattern, const struct column *column) {
-    return column->kind != KIND_VARIABLE && (strcasecmp(pattern, column->name) == 0 ||
-                                             fnmatch(pattern, column->name, FNM_CASEFOLD) == 0);
+    return column->kind != KIND_VARIABLE &&
+           (ascii_equal(pattern, column->name) || ascii_matches(pattern, column->name));
 }
 
 struct view view_new(const struct run *run, const text_list_t *patterns, size_t depth) {

@@ -1,10 +1,10 @@
 #include "papi_report/listing.h"
 
+#include "common/ascii.h"
 #include "papi_report/run.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,7 +14,7 @@ struct listing {
     size_t count;
 };
 
-static bool is_report(const char *name) { return fnmatch("rank_*.json", name, FNM_CASEFOLD) == 0; }
+static bool is_report(const char *name) { return ascii_matches("rank_*.json", name); }
 
 static void add_file(struct listing *listing, char *path) {
     const char *name = basename(path);
