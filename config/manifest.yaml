@@ -28,42 +28,50 @@ components:
   - name: sysdetect
     library: sysdetect.so
     description: CPUs, caches and NUMA nodes, for the device queries
+    unprefixed_names: []
+    devices: [cpu]
     init_class: after_threads
     enabled: true
     lazy: true
   - name: powercap
     library: powercap.so
     description: Energy and power limits from Linux powercap
+    unprefixed_names: ["*:ZONE*", "*:PSYS*"]
     init_class: after_threads
     enabled: true
     lazy: true
   - name: rapl
     library: rapl.so
     description: Energy of packages, cores and memory
+    unprefixed_names: ["*:PACKAGE*"]
     init_class: after_threads
     enabled: true
     lazy: true
   - name: coretemp
     library: coretemp.so
     description: Temperatures, voltages, fans and power from Linux hwmon
+    unprefixed_names: ["hwmon*"]
     init_class: after_threads
     enabled: true
     lazy: true
   - name: net
     library: net.so
     description: Traffic of each network interface
+    unprefixed_names: ["*:rx:*", "*:tx:*"]
     init_class: after_threads
     enabled: true
     lazy: true
   - name: io
     library: io.so
     description: Input and output of this process
+    unprefixed_names: ["?char", "sysc?", "*_bytes"]
     init_class: after_threads
     enabled: true
     lazy: true
   - name: stealtime
     library: stealtime.so
     description: Time that the hypervisor took from this virtual machine
+    unprefixed_names: [TOTAL, "CPU[0-9]*"]
     init_class: after_threads
     enabled: true
     lazy: true
@@ -76,6 +84,7 @@ components:
   - name: micpower
     library: micpower.so
     description: Power sensors of a Xeon Phi card, read on the card
+    unprefixed_names: ["tot?", inst, imax, pcie, "c2x?", "vccp:*", "vdd?:*"]
     init_class: after_threads
     enabled: true
     lazy: true

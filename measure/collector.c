@@ -10,9 +10,10 @@
 #include <string.h>
 
 struct component_set {
-    int handle, component;
+    int handle, component, scope;
     bool is_multiplexed;
     bool is_of_thread;
+    bool has_failed; /* at its last read, so what it has counted since belongs to no interval */
     long long started_at, reset_at; /* on its clock; the second from the first on */
     size_t count;
     unsigned short positions[MOST_EVENTS]; /* of its events in the plan */
@@ -54,9 +55,7 @@ static int configure(struct component_set *set, const struct target *target) {
     int status = PAPI_assign_eventset_component(set->handle, set->component);
     if (status != PAPI_OK) return status;
     set->is_multiplexed = target->is_multiplexed && PAPI_set_multiplex(set->handle) == PAPI_OK;
-    if (target->kind == TARGET_OWN_THREAD ||
-        papillon_component_scope(set->component) == PAPILLON_SCOPE_NODE)
-        return PAPI_OK;
+    if (target->kind == TARGET_OWN_THREAD || set->scope == PAPILLON_SCOPE_NODE) return PAPI_OK;
     if (target->kind == TARGET_TASK) return collector_aim_at_task(set->handle, target);
     PAPI_option_t everything = {
         .granularity = {.eventset = set->handle, .granularity = PAPI_GRN_SYS_CPU}};
@@ -78,25 +77,27 @@ static void drop_set(struct collector *collector, struct component_set *set) {
 }
 
 /* A process's I/O would include the files that a node's sensors are read from. */
-static bool is_read_inside(int one, int other) {
-    int step = papillon_component_scope(one) - papillon_component_scope(other);
-    return step ? step < 0 : one < other;
+static bool is_read_inside(const struct component_set *set, const struct planned_event *event) {
+    int step = set->scope - event->own_scope;
+    return step ? step < 0 : set->component < event->component;
 }
 
-/* Returns the component's set, which may be new and have no handle yet; NULL if memory is out. */
-static struct component_set *set_for(struct collector *collector, int component) {
+/* Returns the set for the event's component and scope, which may be new and have no handle yet;
+ * NULL if memory is out. */
+static struct component_set *set_for(struct collector *collector,
+                                     const struct planned_event *event) {
     size_t at = 0;
-    while (at < collector->set_count && is_read_inside(collector->sets[at].component, component))
-        at++;
-    if (at < collector->set_count && collector->sets[at].component == component)
+    while (at < collector->set_count && is_read_inside(&collector->sets[at], event)) at++;
+    if (at < collector->set_count && collector->sets[at].component == event->component &&
+        collector->sets[at].scope == event->own_scope)
         return &collector->sets[at];
     struct component_set *sets =
         realloc(collector->sets, (collector->set_count + 1) * sizeof *sets);
     if (!sets) return NULL;
     collector->sets = sets;
     memmove(sets + at + 1, sets + at, (collector->set_count++ - at) * sizeof *sets);
-    bool is_of_thread = papillon_component_scope(component) == PAPILLON_SCOPE_THREAD;
-    sets[at] = (struct component_set){PAPI_NULL, component, .is_of_thread = is_of_thread};
+    sets[at] = (struct component_set){PAPI_NULL, event->component, event->own_scope,
+                                      .is_of_thread = event->own_scope == PAPILLON_SCOPE_THREAD};
     return &sets[at];
 }
 
@@ -132,7 +133,7 @@ static bool run_together(const struct collector *collector) {
 
 bool collector_add(struct collector *collector, const struct planned_event *event,
                    size_t position) {
-    struct component_set *set = set_for(collector, event->component);
+    struct component_set *set = set_for(collector, event);
     if (!set) {
         collector_refuse(collector, "out of memory");
         return false;
@@ -160,8 +161,7 @@ bool collector_add(struct collector *collector, const struct planned_event *even
 
 static bool is_omitted(const struct collector *collector, size_t position) {
     return collector->target.is_further_thread &&
-           papillon_component_scope(collector->plan->events[position]->component) !=
-               PAPILLON_SCOPE_THREAD;
+           collector->plan->events[position]->own_scope != PAPILLON_SCOPE_THREAD;
 }
 
 bool collector_add_planned(struct collector *collector) {
@@ -180,6 +180,7 @@ void collector_close(struct collector *collector) {
         drop_set(collector, &collector->sets[collector->set_count - 1]);
     free(collector->sets);
     free(collector->base);
+    free(collector->latest);
     free(collector->values);
     free(collector->shares);
     collector_init(collector, collector->plan, collector->target);
@@ -219,7 +220,9 @@ bool collector_start(struct collector *collector) {
     collector->base = calloc(reading_width(plan), sizeof *collector->base);
     collector->values = calloc(plan->count + 1, sizeof *collector->values);
     collector->shares = calloc(plan->count + 1, sizeof *collector->shares);
-    if (!collector->base || !collector->values || !collector->shares) return false;
+    collector->latest = calloc(reading_width(plan), sizeof *collector->latest);
+    if (!collector->base || !collector->latest || !collector->values || !collector->shares)
+        return false;
     for (size_t i = collector->set_count; i-- > 0;)
         if (PAPI_start(collector->sets[i].handle) != PAPI_OK)
             give_up(collector, &collector->sets[i]);
@@ -233,9 +236,9 @@ bool collector_start(struct collector *collector) {
 /* The library scales a shared counter by its share since the last reset, and the difference of two
  * such estimates says little of the time between them. So each estimate goes into the base, and the
  * set is reset. The same serves an event whose formula is not a sum. */
-static int read_set(struct collector *collector, struct component_set *set, long long *reading) {
+static int read_set(struct collector *collector, struct component_set *set, long long now) {
     const struct plan *plan = collector->plan;
-    long long now = clock_of(collector, set) - set->started_at;
+    long long *reading = collector->latest;
     int status = papillon_read_shares(set->handle, collector->values, collector->shares);
     if (status != PAPI_OK) return status;
     bool resets = has_own_turns(collector, set);
@@ -264,8 +267,56 @@ static int read_set(struct collector *collector, struct component_set *set, long
     return PAPI_OK;
 }
 
+/* Gives the set's events no estimate for the time since their latest reading. */
+static void skip_interval(struct collector *collector, struct component_set *set, long long now) {
+    const struct plan *plan = collector->plan;
+    long long *latest = collector->latest, *base = collector->base;
+    for (size_t i = 0; i < set->count; i++) {
+        size_t position = set->positions[i], value = AT_VALUES + position;
+        size_t missed = at_missed(plan) + position, uncovered = at_uncovered(plan) + position;
+        long long *enabled = &latest[at_enabled(plan) + position];
+        /* Reads that went past the collector have left it no latest values to go on from. */
+        long long span = collector->is_bypassed ? LONGER_THAN_ANY_RUN : now - *enabled;
+        *enabled = now;
+        base[value] = latest[value];
+        base[missed] = latest[missed] += span;
+        base[uncovered] = latest[uncovered] += span;
+    }
+    collector->is_bypassed = false;
+    set->reset_at = now;
+}
+
+/* A read that fails costs the intervals before and after it. The next one restarts the set, which
+ * opens its counters again if they were lost. */
+static void read_or_recover(struct collector *collector, struct component_set *set) {
+    long long now = clock_of(collector, set) - set->started_at;
+    if (!set->has_failed && read_set(collector, set, now) == PAPI_OK) return;
+    if (set->has_failed) {
+        papillon_mute_errors();
+        PAPI_stop(set->handle, NULL);
+        set->has_failed = PAPI_start(set->handle) != PAPI_OK;
+        papillon_unmute_errors();
+    } else {
+        set->has_failed = true;
+        problem("a read of %s failed, so its events were not counted for a while: %s",
+                collector->plan->events[set->positions[0]]->component_name,
+                papillon_error_detail());
+    }
+    skip_interval(collector, set, now);
+}
+
+static void copy_latest(const struct collector *collector, const struct component_set *set,
+                        long long *reading) {
+    const struct plan *plan = collector->plan;
+    size_t parts[] = {AT_VALUES, at_enabled(plan), at_missed(plan), at_uncovered(plan)};
+    for (size_t part = 0; part < sizeof parts / sizeof *parts; part++)
+        for (size_t i = 0; i < set->count; i++)
+            reading[parts[part] + set->positions[i]] =
+                collector->latest[parts[part] + set->positions[i]];
+}
+
 void collector_read(struct collector *collector, enum edge edge, long long *reading) {
-    /* An event without a set misses all the time, and a set that fails misses more than all. */
+    /* An event without a set misses more than all the time. */
     const struct plan *plan = collector->plan;
     long long now = ticks_now();
     for (size_t i = 0; i < plan->count; i++) {
@@ -278,13 +329,13 @@ void collector_read(struct collector *collector, enum edge edge, long long *read
     if (edge == EDGE_END) reading[AT_TICKS] = ticks_now();
     for (size_t left = collector->set_count; left > 0; left--) {
         size_t at = edge == EDGE_START ? left - 1 : collector->set_count - left;
-        if (read_set(collector, &collector->sets[at], reading) != PAPI_OK)
-            give_up(collector, &collector->sets[at]);
+        read_or_recover(collector, &collector->sets[at]);
+        copy_latest(collector, &collector->sets[at], reading);
     }
     if (edge == EDGE_START) reading[AT_TICKS] = ticks_now();
 }
 
-int collector_only_set(const struct collector *collector) {
+int collector_bypass(struct collector *collector) {
     const struct plan *plan = collector->plan;
     const struct component_set *set = collector->sets;
     if (collector->set_count != 1 || set->is_multiplexed || set->count != plan->count)
@@ -295,5 +346,6 @@ int collector_only_set(const struct collector *collector) {
             event->scope != PAPILLON_SCOPE_THREAD)
             return PAPI_NULL;
     }
+    collector->is_bypassed = true;
     return set->handle;
 }

@@ -21,7 +21,9 @@ struct collector {
     size_t set_count;
     /* TARGET_TASK: the time that it has run, which the caller updates before each read; or NULL */
     const long long *cpu_time;
-    long long *base; /* a reading: what the sets had counted when they were last reset */
+    long long *base;   /* a reading: what the sets had counted when they were last reset */
+    long long *latest; /* the last reading, for the events that have a set */
+    bool is_bypassed;
     long long *values;
     double *shares;
     char refusal[REFUSAL_SIZE]; /* why the last event could not be added */
@@ -37,8 +39,8 @@ int collector_refuse(struct collector *collector, const char *reason);
 const char *collector_reason(const struct collector *collector, const char *event);
 void collector_report_refusal(const struct collector *collector, const char *event);
 
-/* A set that fails here or in a read is a problem, and its events have no values from then on. The
- * result is false only if memory is out. */
+/* A set that fails to start is a problem, and its events have no values. The result is false only
+ * if memory is out. */
 bool collector_start(struct collector *collector);
 
 /* Reading one set is work that another may count. So at the start of something to be measured the
@@ -46,8 +48,9 @@ bool collector_start(struct collector *collector);
 enum edge { EDGE_START, EDGE_END };
 void collector_read(struct collector *collector, enum edge edge, long long *reading);
 
-/* Returns a set whose PAPI_read gives a reading's values, all plain totals; or PAPI_NULL. */
-int collector_only_set(const struct collector *collector);
+/* Returns a set whose PAPI_read gives a reading's values, all plain totals; or PAPI_NULL. The
+ * caller may read that in place of the collector, until a read fails. */
+int collector_bypass(struct collector *collector);
 
 /* Also after PAPI_shutdown, and twice. */
 void collector_close(struct collector *collector);

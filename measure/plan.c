@@ -3,6 +3,7 @@
 #include "measure/collector.h"
 #include "measure/problems.h"
 
+#include <papi_plugin.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,8 +24,13 @@ static int describe(struct planned_event *event, enum value_choice choice) {
     if (status == PAPI_OK) status = papillon_event_scale(event->code, &event->scale, &unit);
     if (status != PAPI_OK) return status;
     event->component = info.component_index;
-    event->scope = papillon_component_scope(event->component);
+    const char *device;
+    event->scope = event->own_scope = papillon_event_scope(event->code, &device);
     if (event->scope < 0) return event->scope;
+    if (papillon_event_kind(event->code) >= PAPI_KIND_INTERVAL)
+        return papillon_fail(PAPI_ENOSUPP, "its values over two intervals do not give that over "
+                                           "both, so only an event set can count it");
+    snprintf(event->device, sizeof event->device, "%s", device);
     snprintf(event->component_name, sizeof event->component_name, "%s",
              papillon_component_name(event->component));
     snprintf(event->unit, sizeof event->unit, "%s", unit);

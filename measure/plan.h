@@ -1,7 +1,4 @@
-/* What a run measures: events of any components, and metrics over them.
- *
- * This folder is shared by regions and papi_stat. It is linked into both, so it uses nothing but
- * the public interface and its own files. */
+/* What a run measures: events of any components, and metrics over them. */
 #ifndef MEASURE_PLAN_H
 #define MEASURE_PLAN_H
 
@@ -15,7 +12,9 @@ struct planned_event {
     char *key;  /* its name in output */
     char component_name[PAPI_MAX_STR_LEN], unit[PAPI_MIN_STR_LEN];
     int code; /* good only while the plan is being made */
-    int component, data_type, scope;
+    int component, data_type;
+    int own_scope, scope;          /* PAPILLON_SCOPE_*: by itself, and on the plan's target */
+    char device[PAPI_MAX_STR_LEN]; /* or "" */
     double scale;
     bool is_level;     /* the library gives a level, not a total */
     bool needs_resets; /* each interval must be evaluated on its own */

@@ -114,6 +114,7 @@ static void write_definitions(struct json *json, const struct plan *plan) {
         json_text(json, "type", event->is_instant ? "instant" : "delta");
         json_text(json, "data_type", data_type_name(event));
         json_text(json, "scope", scope_name(event->scope));
+        if (*event->device) json_text(json, "device", event->device);
         json_number(json, "scale", event->scale);
         json_text(json, "unit", event->unit);
         json_close(json, '}');

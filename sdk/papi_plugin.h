@@ -96,7 +96,7 @@ typedef struct papi_sample {
 } papi_sample_t;
 
 /* The sample of an event that is no counter and has no value at the moment, such as a sensor that
- * is asleep. The set's other events are read as usual. */
+ * is asleep. The read succeeds, and papillon_read_shares marks the event with a share of 0. */
 #define PAPI_SAMPLE_UNAVAILABLE ((papi_sample_t){0, 1, 0})
 
 /* Bits of papi_set_t.flags. Each is set only for a plugin with the matching capability. */
@@ -329,7 +329,7 @@ typedef struct papi_plugin {
     const char *const *option_names;
     /* Answer PAPI_get_dev_type_attr and PAPI_get_dev_attr, one call at a time; `type` is a
      * PAPI_dev_type_id_e. A type goes to the first working component that has both and names the
-     * type under `devices` in the manifest, or else to the first that has both. */
+     * type under `devices` in the manifest, or else to the one that answers for the CPU. */
     int (*device_type_attribute)(int type, PAPI_dev_type_attr_e attribute, void *value);
     int (*device_attribute)(int type, int device, PAPI_dev_attr_e attribute, void *value);
     /* Completes the capabilities that are slow to find out, so that programs which never need them

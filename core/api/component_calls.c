@@ -61,6 +61,15 @@ int papillon_component_scope(int index) {
     return library_leave(result == PAPI_OK ? component_scope(component) : result);
 }
 
+int papillon_component_may_block(int index) {
+    struct component *component;
+    int result = library_enter();
+    if (result != PAPI_OK) return result;
+    result = component_find(index, &component);
+    if (result == PAPI_OK) result = component_require(component);
+    return library_leave(result == PAPI_OK ? component_may_block_in_read(component) : result);
+}
+
 static void diagnose(const struct component *component, char *text, size_t size) {
     const char *switch_place = component_switched_off_by(component);
     *text = '\0';

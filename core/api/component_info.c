@@ -124,7 +124,8 @@ static const PAPI_component_info_t *info_of(int index) {
     if (!infos[index]) return fail_no_memory(), NULL;
     handed_out[index] = true;
     /* Counting the events is slow, and profilers ask again and again. */
-    if (!infos[index]->initialized || (component->capabilities.flags & PAPI_CAN_BLOCK))
+    if (!infos[index]->initialized || (component->capabilities.flags & PAPI_CAN_BLOCK) ||
+        component->event_changes > 0)
         describe(component, infos[index]);
     return infos[index];
 }

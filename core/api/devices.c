@@ -1,27 +1,46 @@
 /* The device queries. A component answers them; the lock keeps it from being shut down meanwhile.
  */
-#include "components/devices.h"
-
 #include "base/error.h"
 #include "base/library_state.h"
 #include "base/lock.h"
 #include "common/thread_local.h"
+#include "components/component.h"
 #include "machine/hardware_info.h"
 
 /* A handle is the address of one of these. */
 static char types[PAPI_DEV_TYPE_ID__MAX_NUM];
 static THREAD_LOCAL unsigned char next_type;
 
-static int find_plugin(const papi_plugin_t **plugin) {
-    int status = library_require_init();
-    return status == PAPI_OK ? components_find_device_plugin(plugin) : status;
+enum { ANY_TYPE = -1 };
+
+/* A component that is asked only about its own names is not loaded in the hope that it answers. */
+static bool is_candidate(const struct component *component, int type) {
+    return type == ANY_TYPE ? entry_takes_any_name(component->entry)
+                            : entry_owns_device_type(component->entry, type);
+}
+
+static int find_plugin(int type, const papi_plugin_t **plugin) {
+    int status = library_require_init(), choices[] = {type, PAPI_DEV_TYPE_ID__CPU, ANY_TYPE};
+    for (size_t choice = 0; choice < sizeof choices / sizeof *choices; choice++)
+        for (int index = 0; status == PAPI_OK && index < components_count(); index++) {
+            struct component *component = component_at(index);
+            if (!is_candidate(component, choices[choice])) continue;
+            status = component_load(component);
+            *plugin = &component->plugin;
+            if (component->working && (*plugin)->device_type_attribute &&
+                (*plugin)->device_attribute)
+                return PAPI_OK;
+        }
+    if (status != PAPI_OK) return status;
+    return failure(PAPI_ENOCMP, "no working component describes devices; papi_component_avail says "
+                                "why each is disabled");
 }
 
 int PAPI_enum_dev_type(int filter, void **handle) {
     if (!handle) return fail_null("handle");
     const papi_plugin_t *plugin;
     lock_acquire();
-    int status = find_plugin(&plugin);
+    int status = find_plugin(PAPI_DEV_TYPE_ID__CPU, &plugin);
     lock_release();
     if (status != PAPI_OK) return status;
 
@@ -42,12 +61,12 @@ int PAPI_enum_dev_type(int filter, void **handle) {
 
 static int begin_query(const void *handle, const void *value, const papi_plugin_t **plugin,
                        int *type) {
-    int status = find_plugin(plugin);
+    int status = library_require_init();
     if (status != PAPI_OK) return status;
     if (!value) return fail_null("value");
     machine_load_topology(); /* a plugin that uses hwloc would do its loading under the lock */
     for (*type = 0; *type < PAPI_DEV_TYPE_ID__MAX_NUM; ++*type)
-        if (handle == &types[*type]) return PAPI_OK;
+        if (handle == &types[*type]) return find_plugin(*type, plugin);
     return failure(PAPI_EINVAL, "`handle` did not come from PAPI_enum_dev_type");
 }
 

@@ -81,6 +81,7 @@ static int step_natives(int *code, int modifier, int component) {
     int result = modifier == PAPI_ENUM_FIRST ? first_native(component, &next)
                                              : next_native(*code, modifier, &next);
     if (result != PAPI_OK) return result;
+    while (next && !next->listed) next = next->next;
     if (!next) return no_more();
     *code = next->code;
     return PAPI_OK;

@@ -72,3 +72,25 @@ int papillon_event_scale(int code, double *scale, const char **unit) {
     }
     return library_leave(result);
 }
+
+int papillon_event_scope(int code, const char **device) {
+    struct event *event;
+    int result = event_enter(code, &event);
+    if (result != PAPI_OK) return result;
+    result = event_resolve(event);
+    if (result != PAPI_OK) return library_leave(result);
+    if (device) *device = event->spec.device ? event->spec.device : "";
+    int scope = component_scope(event->component);
+    if (event->spec.scope == PAPI_SCOPE_NODE) scope = PAPILLON_SCOPE_NODE;
+    if (event->spec.scope == PAPI_SCOPE_PROCESS && scope == PAPILLON_SCOPE_THREAD)
+        scope = PAPILLON_SCOPE_PROCESS;
+    return library_leave(scope);
+}
+
+int papillon_event_kind(int code) {
+    struct event *event;
+    int result = event_enter(code, &event);
+    if (result != PAPI_OK) return result;
+    result = event_resolve(event);
+    return library_leave(result == PAPI_OK ? event->spec.kind : result);
+}

@@ -11,9 +11,9 @@
 #include <string.h>
 
 static void describe_value(const papi_event_t *spec, PAPI_event_info_t *info) {
-    bool is_gauge = spec->kind == PAPI_KIND_GAUGE;
+    bool is_gauge = spec->kind == PAPI_KIND_GAUGE, is_counter = spec->kind == PAPI_KIND_COUNTER;
     info->data_type = spec->data_type;
-    info->value_type = is_gauge ? PAPI_VALUETYPE_ABSOLUTE : PAPI_VALUETYPE_RUNNING_SUM;
+    info->value_type = is_counter ? PAPI_VALUETYPE_RUNNING_SUM : PAPI_VALUETYPE_ABSOLUTE;
     info->timescope =
         is_gauge && !*spec->formula ? PAPI_TIMESCOPE_POINT : PAPI_TIMESCOPE_SINCE_START;
     COPY(info->note, spec->note);

@@ -4,9 +4,9 @@
 #include "base/library_state.h"
 #include "base/lock.h"
 #include "common/ascii.h"
-#include "components/devices.h"
 #include "components/host.h"
 #include "components/loader.h"
+#include "components/shared_sessions.h"
 
 #include <papillon.h>
 #include <stdio.h>
@@ -142,6 +142,11 @@ static int init_plugin(struct component *component) {
     error_clear();
     result = checked(component, component->plugin.init(&component->host, &capabilities));
     if (result != PAPI_OK) return result;
+    component->host.state = capabilities.state;
+    if ((capabilities.flags & PAPI_CAN_SHARE) && !shared_sessions_install(component)) {
+        if (component->plugin.fini) component->plugin.fini(&component->host);
+        return fail_no_memory();
+    }
     component->capabilities = capabilities;
     component->default_granularity =
         (const int[]){PAPI_GRN_THR, PAPI_GRN_PROC, PAPI_GRN_SYS}[component_scope(component)];
@@ -242,6 +247,7 @@ void components_stop(void) {
     while (count > 0) {
         struct component *last = &components[--count];
         if (last->working && last->plugin.fini) last->plugin.fini(&last->host);
+        free(last->sessions);
         free(last->reason);
     }
     free(components);
@@ -251,8 +257,10 @@ void components_stop(void) {
 }
 
 void components_after_fork(void) {
-    FOR_EACH_COMPONENT (at)
+    FOR_EACH_COMPONENT (at) {
+        if (at->sessions) shared_sessions_after_fork(at->sessions);
         if (at->working && at->plugin.after_fork) at->plugin.after_fork(&at->host);
+    }
 }
 
 void components_free_thread_slots(struct thread *thread) {
@@ -263,18 +271,4 @@ void components_free_thread_slots(struct thread *thread) {
     }
     free(thread->plugin_slots);
     thread->plugin_slots = NULL;
-}
-
-int components_find_device_plugin(const papi_plugin_t **plugin) {
-    int result = library_enter();
-    if (result != PAPI_OK) return result;
-    FOR_EACH_COMPONENT (at) {
-        if ((result = component_load(at)) != PAPI_OK) return library_leave(result);
-        if (at->working && at->plugin.device_type_attribute && at->plugin.device_attribute) {
-            *plugin = &at->plugin;
-            return library_leave(PAPI_OK);
-        }
-    }
-    return library_leave(failure(PAPI_ENOCMP, "no working component describes devices; "
-                                              "papi_component_avail says why each is disabled"));
 }

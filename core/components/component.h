@@ -19,6 +19,9 @@ struct component {
 
     papi_plugin_t plugin; /* the operations that its header lacks are NULL */
     papi_capabilities_t capabilities;
+    struct shared_sessions
+        *sessions;             /* with PAPI_CAN_SHARE; `plugin` then holds their operations */
+    atomic_uint event_changes; /* how often the plugin has said that its events changed */
     int default_domain, default_granularity;
     unsigned prefaulted_in; /* the library generation in which its code was last touched */
 };
@@ -56,6 +59,11 @@ int component_require(struct component *component);
 /* Each has a working plugin complete its capabilities, if it left those open at init. */
 int component_find_out_counters(struct component *component);
 int component_find_out_cpu_names(struct component *component);
+
+/* Whether its counting operations must be kept out of signal handlers. */
+static inline bool component_may_block_in_read(const struct component *component) {
+    return component->capabilities.flags & (PAPI_CAN_BLOCK_IN_READ | PAPI_CAN_SHARE);
+}
 
 /* PAPILLON_SCOPE_*. */
 int component_scope(const struct component *component);

@@ -50,6 +50,8 @@ static void **thread_slot(const papi_host_t *host) {
     return &this_thread->plugin_slots[owner(host)->index];
 }
 
+static void events_changed(const papi_host_t *host) { ((struct component *)host)->event_changes++; }
+
 struct receiver {
     papi_emit_fn *emit;
     void *sink;
@@ -91,5 +93,6 @@ papi_host_t host_named(const char *name) {
                          .option_flag = option_flag,
                          .option_number = option_number,
                          .thread_slot = thread_slot,
-                         .read_definitions = read_definitions};
+                         .read_definitions = read_definitions,
+                         .events_changed = events_changed};
 }

@@ -65,6 +65,17 @@ struct listing *native_listing(const struct component *component) {
     return &natives_of[component->index].listing;
 }
 
+/* What is computed from a level is a level, unless it has a value of an interval in it. */
+static void take_after_term(papi_event_t *spec, const papi_event_t *term, bool is_first) {
+    if (term->kind == PAPI_KIND_GAUGE && spec->kind == PAPI_KIND_COUNTER) spec->kind = term->kind;
+    if (term->kind >= PAPI_KIND_INTERVAL && spec->kind < PAPI_KIND_INTERVAL)
+        spec->kind = PAPI_KIND_INTERVAL;
+    spec->scope = MAX(spec->scope, term->scope);
+    if (is_first) spec->device = term->device;
+    if (!spec->device || !term->device || strcmp(spec->device, term->device) != 0)
+        spec->device = NULL;
+}
+
 static int find_terms(struct event *event, term_finder *find) {
     for (const char *const *name = event->spec.terms; name && *name; name++) {
         if (event->term_count == PAPI_MAX_INFO_TERMS)
@@ -81,7 +92,7 @@ static int find_terms(struct event *event, term_finder *find) {
         event->terms[event->term_count++] = term;
         event->leaf_count += term->leaf_count;
         event->depth = MAX(event->depth, term->depth + 1);
-        if (term->spec.kind == PAPI_KIND_GAUGE) event->spec.kind = PAPI_KIND_GAUGE;
+        take_after_term(&event->spec, &term->spec, event->term_count == 1);
     }
     if (event->term_count == 0)
         return failure(PAPI_EINVAL, "%s has a formula and no terms", event->name);
@@ -100,12 +111,14 @@ static int compile_formula(struct event *event) {
     struct growth terms[PAPI_MAX_INFO_TERMS];
     for (size_t i = 0; i < event->term_count; i++) terms[i] = event->terms[i]->growth;
     event->growth = formula_growth(event->formula, terms);
-    if (event->spec.kind == PAPI_KIND_GAUGE && !event->growth.is_linear)
+    if (event->spec.kind != PAPI_KIND_COUNTER && !event->growth.is_linear)
         event->growth = GROWTH_UNKNOWN;
     if (formula_uses_frequency(event->formula)) event->hertz = machine_max_hertz();
     if (event->term_count == 1 && formula_is_sum(event->formula)) {
         papillon_formula_free(event->formula);
         event->formula = NULL;
+        if (event->spec.kind == PAPI_KIND_INTERVAL)
+            event->spec.kind = MAX(event->spec.kind, event->terms[0]->spec.kind);
     }
     return PAPI_OK;
 }

@@ -30,11 +30,13 @@ struct event {
     struct growth growth;
     size_t leaf_count, depth; /* of the tree of terms; 1 and 0 for an event with none */
 
-    /* A native event's place in its component's listing, if it has one. */
-    const papi_event_t *listed;
+    /* A native event's place in its component's listing, if it has one. One that has vanished
+     * keeps `emitted`, and a `next` that leads back into the listing. */
+    const papi_event_t *listed, *emitted;
     struct event *parent, *next;
     struct listing {
         bool complete;
+        unsigned changes; /* the component's event_changes when it was made */
         struct event *first;
     } masks;
 

@@ -50,6 +50,7 @@ static int find_in_any_component(const char *name, struct event **event) {
     int result = PAPI_ENOEVNT;
     papillon_mute_errors();
     for (int index = 0; index < components_count() && result == PAPI_ENOEVNT; index++) {
+        if (!entry_takes_name(component_at(index)->entry, name)) continue;
         result = component_require(component_at(index));
         if (result == PAPI_OK) {
             result = native_find(component_at(index), name, event);

@@ -1,7 +1,6 @@
 #include "events/native.h"
 
 #include "base/error.h"
-#include "base/lock.h"
 #include "common/ascii.h"
 #include "common/catalog/catalog.h"
 #include "events/event_memory.h"
@@ -14,68 +13,93 @@
  * may block runs without the lock, perhaps in several threads at once. */
 struct emissions {
     const struct component *component;
-    struct emitted {
-        papi_event_t event;
-        struct emitted *next;
-    } * first, **end;
+    papi_catalog_t catalog;
 };
 
-static int keep_emitted(struct emissions *emissions, const papi_event_t *event) {
+static int emit(void *sink, const papi_event_t *event) {
+    struct emissions *emissions = sink;
     const struct component *component = emissions->component;
     papi_event_t copy = {0};
     if (event) memcpy(&copy, event, MIN(component->plugin.event_size, sizeof copy));
     if (!copy.name || !*copy.name || strnlen(copy.name, MAX_NATIVE_NAME + 1) > MAX_NATIVE_NAME)
         return failure(PAPI_ECMP, "the %s plugin gave an event with no name, or one over %d bytes",
                        component->host.name, MAX_NATIVE_NAME);
-    struct emitted *kept = event_memory_take(sizeof *kept + papi_event_strings_size(&copy));
-    if (!kept) return fail_no_memory();
-    papi_event_move_strings(&copy, kept + 1);
+    if (copy.kind >= PAPI_KIND_INTERVAL && !component->plugin.begin_interval &&
+        !(copy.formula && *copy.formula))
+        return failure(PAPI_ECMP,
+                       "%s is a value of an interval, and the %s plugin lacks begin_interval",
+                       copy.name, component->host.name);
     papi_event_fill_strings(&copy);
-    kept->event = copy;
-    *emissions->end = kept;
-    emissions->end = &kept->next;
-    return PAPI_OK;
+    return papi_catalog_add(&emissions->catalog, &copy, true, 0) ? PAPI_OK : fail_no_memory();
 }
 
-static int emit(void *emissions, const papi_event_t *event) {
-    lock_acquire();
-    int result = keep_emitted(emissions, event);
-    lock_release();
-    return result;
+/* Returns a copy that lasts until shutdown, or NULL. */
+static const papi_event_t *keep(const papi_event_t *event) {
+    papi_event_t *kept = event_memory_take(sizeof *kept + papi_event_strings_size(event));
+    if (!kept) return NULL;
+    *kept = *event;
+    papi_event_move_strings(kept, kept + 1);
+    return kept;
+}
+
+/* A listing that is made again takes memory only for what is new in it. */
+static bool prepare_entry(struct component *component, const papi_event_t *emitted) {
+    struct event *event = native_intern(component, emitted->name);
+    if (!event) return false;
+    if (!event->emitted || strcmp(event->emitted->description, emitted->description) != 0) {
+        const papi_event_t *kept = keep(emitted);
+        if (!kept) return false;
+        event->emitted = kept;
+    }
+    return true;
 }
 
 static int enter_in_listing(struct component *component, struct event *parent,
-                            const struct emitted *first, struct listing *listing) {
+                            const papi_catalog_t *emitted, struct listing *listing) {
     /* All that can fail comes first, so that a failure leaves no half of a listing. */
-    for (const struct emitted *at = first; at; at = at->next)
-        if (!native_intern(component, at->event.name)) return fail_no_memory();
+    for (const papi_catalog_entry_t *at = emitted->first; at; at = at->next)
+        if (!prepare_entry(component, &at->event)) return fail_no_memory();
+    for (struct event *event = listing->first; event; event = event->next) event->listed = NULL;
     struct event **end = &listing->first;
-    for (const struct emitted *at = first; at; at = at->next) {
+    for (const papi_catalog_entry_t *at = emitted->first; at; at = at->next) {
         struct event *event = native_known(component, at->event.name);
         if (event->listed) continue;
-        event->listed = &at->event;
-        event->name = at->event.name; /* in the plugin's letter case, not an earlier caller's */
+        event->listed = event->emitted;
+        event->name =
+            event->listed->name; /* in the plugin's letter case, not an earlier caller's */
         event->parent = parent;
         *end = event;
         end = &event->next;
     }
-    listing->complete = true;
+    *end = NULL;
     return PAPI_OK;
+}
+
+static bool is_as_new_as(const struct listing *listing, unsigned changes) {
+    return listing->complete && (int)(listing->changes - changes) >= 0;
+}
+
+bool native_listing_is_current(const struct component *component) {
+    return is_as_new_as(native_listing(component), component->event_changes);
 }
 
 int native_list(struct component *component, struct event *parent, struct event **first) {
     struct listing *listing = parent ? &parent->masks : native_listing(component);
     bool can_list = !parent || (component->capabilities.flags & PAPI_CAN_LIST_MASKS);
-    if (can_list && !listing->complete) {
-        struct emissions emissions = {component, NULL, &emissions.first};
-        const papi_event_t *asked = !parent          ? NULL
-                                    : parent->listed ? parent->listed
-                                                     : &parent->spec;
+    unsigned changes = component->event_changes;
+    if (can_list && !is_as_new_as(listing, changes)) {
+        struct emissions emissions = {.component = component};
+        const papi_event_t *asked = !parent           ? NULL
+                                    : parent->emitted ? parent->emitted
+                                                      : &parent->spec;
         component_call_begin(component);
         int result = component->plugin.list(&component->host, asked, emit, &emissions);
         result = component_call_end(component, result);
-        if (result == PAPI_OK && !listing->complete)
-            result = enter_in_listing(component, parent, emissions.first, listing);
+        if (result == PAPI_OK && !is_as_new_as(listing, changes)) {
+            result = enter_in_listing(component, parent, &emissions.catalog, listing);
+            if (result == PAPI_OK) *listing = (struct listing){true, changes, listing->first};
+        }
+        papi_catalog_free(&emissions.catalog);
         if (result != PAPI_OK) return result;
     }
     *first = listing->first;
@@ -83,14 +107,15 @@ int native_list(struct component *component, struct event *parent, struct event 
 }
 
 static int describe(struct component *component, const char *name, const papi_event_t **spec) {
-    struct emissions emissions = {component, NULL, &emissions.first};
+    struct emissions emissions = {.component = component};
     component_call_begin(component);
     int result = component->plugin.describe(&component->host, name, emit, &emissions);
     result = component_call_end(component, result);
-    if (result != PAPI_OK) return result;
-    if (!emissions.first) return PAPI_ENOEVNT;
-    *spec = &emissions.first->event;
-    return PAPI_OK;
+    if (result == PAPI_OK && !emissions.catalog.first) result = PAPI_ENOEVNT;
+    if (result == PAPI_OK && !(*spec = keep(&emissions.catalog.first->event)))
+        result = fail_no_memory();
+    papi_catalog_free(&emissions.catalog);
+    return result;
 }
 
 /* For a plugin without describe. A mask's name begins with its event's. */

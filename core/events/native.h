@@ -14,4 +14,7 @@ int native_list(struct component *component, struct event *parent, struct event 
 int native_find(struct component *component, const char *name, struct event **event);
 int native_resolve(struct event *event);
 
+/* Whether native_list would give the component's events without asking its plugin. */
+bool native_listing_is_current(const struct component *component);
+
 #endif

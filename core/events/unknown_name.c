@@ -84,7 +84,7 @@ static void consider(struct search *search, struct event *event) {
 static void search_component(struct search *search, struct component *component) {
     /* A typo must not wait for a device. */
     bool would_wait =
-        (component->capabilities.flags & PAPI_CAN_BLOCK) && !native_listing(component)->complete;
+        (component->capabilities.flags & PAPI_CAN_BLOCK) && !native_listing_is_current(component);
     struct event *first, *mask;
     if (!component->working || would_wait || native_list(component, NULL, &first) != PAPI_OK)
         return;

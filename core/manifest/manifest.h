@@ -25,6 +25,11 @@ const char *entry_name(const struct manifest_entry *entry);
 const char *entry_description(const struct manifest_entry *entry);
 enum init_class entry_init_class(const struct manifest_entry *entry);
 bool entry_is_lazy(const struct manifest_entry *entry);
+/* Whether the component is asked about this name, or about any, when it comes without a prefix. */
+bool entry_takes_name(const struct manifest_entry *entry, const char *name);
+bool entry_takes_any_name(const struct manifest_entry *entry);
+/* `type` is a PAPI_dev_type_id_e. */
+bool entry_owns_device_type(const struct manifest_entry *entry, int type);
 /* NULL if it is enabled; otherwise what disabled it: "FILE:LINE" or a variable's name. */
 const char *entry_disabled_by(const struct manifest_entry *entry);
 /* Writes the path to open. It looks at the disk, so call it only to load the plugin. */

@@ -5,8 +5,9 @@
 #include <papillon.h>
 #include <string.h>
 
-const char *const field_names[] = {"name", "library", "description", "init_class", "enabled",
-                                   "lazy", "locked",  "options",     NULL};
+const char *const field_names[] = {"name",    "library",    "description", "unprefixed_names",
+                                   "devices", "init_class", "enabled",     "lazy",
+                                   "locked",  "options",    NULL};
 const char *const init_class_names[] = {
     [INIT_BEFORE_THREADS] = "before_threads", [INIT_AFTER_THREADS] = "after_threads", NULL};
 
@@ -68,9 +69,31 @@ static int read_choice(enum field field, const struct node *value, int *choice) 
     return *choice < 0 ? fail_unknown(value, "init_class", init_class_names) : PAPI_OK;
 }
 
-static int merge_field(struct setting *setting, enum field field, const struct node *value,
-                       const struct node *lock) {
-    int choice = 0, status = read_choice(field, value, &choice);
+/* Replaces a list, or words in one text, with a node that has them as its text. */
+static int read_list(struct arena **arena, enum field field, const struct node **value) {
+    const struct node *list = *value;
+    bool has_words = list->kind != NODE_MAPPING;
+    FOR_EACH_ITEM (item, list) has_words &= item->kind == NODE_TEXT;
+    if (!has_words) return fail_at(list, "`%s` must be a list of words", field_names[field]);
+    struct node *joined = arena_take(arena, sizeof *joined);
+    const char *text = list_text(arena, list);
+    if (!joined || !text) return fail_no_memory();
+    *joined = (struct node){NODE_TEXT, list->line, list->source, .text = text};
+    *value = joined;
+    char word[PAPI_HUGE_STR_LEN];
+    while (field == FIELD_DEVICES && list_next_word(&text, word))
+        if (word_position(word, device_type_names) < 0)
+            return fail_unknown(&(struct node){NODE_TEXT, list->line, list->source, .text = word},
+                                "device type", device_type_names);
+    return PAPI_OK;
+}
+
+static int merge_field(struct arena **arena, struct manifest_entry *entry, enum field field,
+                       const struct node *value, const struct node *lock) {
+    struct setting *setting = &entry->settings[field];
+    bool is_list = field == FIELD_UNPREFIXED_NAMES || field == FIELD_DEVICES;
+    int choice = 0;
+    int status = is_list ? read_list(arena, field, &value) : read_choice(field, value, &choice);
     if (status != PAPI_OK) return status;
     if (lock) {
         if (field >= FIELD_INIT_CLASS ? choice == setting->choice
@@ -79,6 +102,9 @@ static int merge_field(struct setting *setting, enum field field, const struct n
         bool switches_off = field == FIELD_ENABLED && !choice;
         if (!switches_off) return fail_locked(value, field_names[field], lock);
     }
+    /* Another library has other names. */
+    if (field == FIELD_LIBRARY && strcmp(value->text, setting->node->text) != 0)
+        entry->settings[FIELD_UNPREFIXED_NAMES].node = &by_default;
     *setting = (struct setting){value, choice};
     return PAPI_OK;
 }
@@ -109,7 +135,7 @@ static int merge_entry(struct manifest *manifest, const struct node *document,
     const struct node *lock = locked.choice && manifest->in_user_layers ? locked.node : NULL;
     for (enum field field = FIELD_LIBRARY; field < FIELD_OPTIONS && status == PAPI_OK; field++)
         if (keys[field])
-            status = merge_field(&entry->settings[field], field, keys[field]->next, lock);
+            status = merge_field(&manifest->arena, entry, field, keys[field]->next, lock);
     if (status != PAPI_OK || !keys[FIELD_OPTIONS]) return status;
     return entry_merge_options(&manifest->arena, entry, keys[FIELD_OPTIONS]->next, lock);
 }

@@ -17,6 +17,8 @@ enum field {
     FIELD_NAME,
     FIELD_LIBRARY,
     FIELD_DESCRIPTION,
+    FIELD_UNPREFIXED_NAMES, /* these two are lists, which are kept as one text */
+    FIELD_DEVICES,
     FIELD_INIT_CLASS,
     FIELD_ENABLED,
     FIELD_LAZY,
@@ -25,9 +27,11 @@ enum field {
     FIELD_COUNT
 };
 
-/* Both end in NULL. */
+#define LIST_SEPARATORS ", \t\r\n"
+
+/* These end in NULL. */
 extern const char *const field_names[FIELD_COUNT + 1];
-extern const char *const init_class_names[];
+extern const char *const init_class_names[], *const device_type_names[];
 
 struct setting {
     const struct node *node;
@@ -72,6 +76,12 @@ int manifest_finish(struct manifest *manifest);
 /* Merges the `options` mapping of one layer. `lock` is the node that forbids changes, or NULL. */
 int entry_merge_options(struct arena **arena, struct manifest_entry *entry,
                         const struct node *options, const struct node *lock);
+
+/* Copies the next word of a list field's text, cut to PAPI_HUGE_STR_LEN bytes, and moves `*text`
+ * past it. Returns false at the end. */
+bool list_next_word(const char **text, char *word);
+/* A list's items joined with ", ", or a single value's text. NULL when memory is out. */
+const char *list_text(struct arena **arena, const struct node *value);
 
 #define fail_locked(node, key, lock)                                                               \
     fail_at(node, "`%.80s` cannot be changed here, since %s:%d locks this component", key,         \

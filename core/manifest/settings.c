@@ -2,7 +2,6 @@
 #include "manifest/model.h"
 
 #include <papillon.h>
-#include <string.h>
 
 struct visitor {
     void (*visit)(const papillon_setting_t *setting, void *context);
@@ -15,16 +14,6 @@ static const char *field_text(enum field field, const struct setting *setting) {
     if (field == FIELD_INIT_CLASS) return init_class_names[setting->choice];
     if (field >= FIELD_ENABLED) return setting->choice ? "true" : "false";
     return setting->node->text;
-}
-
-static const char *option_text(struct arena **arena, const struct node *value) {
-    if (!value->first) return value->text;
-    size_t size = 0;
-    FOR_EACH_ITEM (item, value) size += strlen(item->text) + sizeof ", ";
-    char *text = arena_take(arena, size), *end = text;
-    if (!text) return NULL;
-    FOR_EACH_ITEM (item, value) end = stpcpy(stpcpy(end, item->text), item->next ? ", " : "");
-    return text;
 }
 
 static bool show(struct visitor *visitor, const char *key, const char *value,
@@ -42,12 +31,14 @@ static bool show_entry(struct visitor *visitor, const struct manifest_entry *ent
     visitor->component = entry_name(entry);
     for (enum field field = FIELD_LIBRARY; field < FIELD_OPTIONS; field++) {
         const struct setting *setting = &entry->settings[field];
+        bool is_list = field == FIELD_UNPREFIXED_NAMES || field == FIELD_DEVICES;
+        if (is_list && !setting->node->line) continue;
         if (!show(visitor, field_names[field], field_text(field, setting), setting->node))
             return false;
     }
     for (const struct manifest_option *option = entry->options; option; option = option->next) {
         const char *key = arena_format(&visitor->scratch, "options.%s", option->key->text);
-        if (!show(visitor, key, option_text(&visitor->scratch, option->key->next), option->key))
+        if (!show(visitor, key, list_text(&visitor->scratch, option->key->next), option->key))
             return false;
     }
     return true;

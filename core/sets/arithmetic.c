@@ -34,6 +34,10 @@ static uint64_t unwrap(struct native_state *native, uint64_t earlier, uint64_t r
     return total;
 }
 
+static bool is_unavailable(papi_sample_t sample) {
+    return sample.time_enabled > 0 && sample.time_running == 0;
+}
+
 int set_sample(struct set *set, papi_sample_t *totals) {
     if (set->read_method != READ_SAMPLES && set_was_opened_here(set))
         return sample_by_shortcut(set, totals);
@@ -42,10 +46,16 @@ int set_sample(struct set *set, papi_sample_t *totals) {
     for (size_t i = 0; i < count; i++) earlier[i] = set->native_states[i].unwrapped;
     memset(totals, 0, count * sizeof *totals);
     int result = set->component->plugin.read(&set->plugin, totals);
-    for (size_t i = 0; result == PAPI_OK && i < count; i++)
-        if (set->natives[i]->wrap && set->natives[i]->kind == PAPI_KIND_COUNTER)
-            totals[i].value =
-                unwrap(&set->native_states[i], earlier[i], totals[i].value, set->natives[i]->wrap);
+    for (size_t i = 0; result == PAPI_OK && i < count; i++) {
+        struct native_state *native = &set->native_states[i];
+        const papi_event_t *spec = set->natives[i];
+        if (spec->kind == PAPI_KIND_COUNTER && spec->wrap)
+            totals[i].value = unwrap(native, earlier[i], totals[i].value, spec->wrap);
+        else if (spec->kind == PAPI_KIND_GAUGE && is_unavailable(totals[i]))
+            totals[i].value = native->last_level;
+        else if (spec->kind == PAPI_KIND_GAUGE)
+            native->last_level = totals[i].value;
+    }
     return result;
 }
 
@@ -107,6 +117,8 @@ struct walk {
     const struct set *set;
     const struct interval *interval;
     const uint16_t *leaf;
+    enum scaling scaling;
+    bool has_missed;   /* some counter had no turn */
     double mean_share; /* of the set's natives; 0 unless the scaling is for sums */
     /* Of the current member: */
     enum shape shape;
@@ -138,12 +150,17 @@ static struct number native_value(struct walk *walk, size_t position) {
 
     int64_t enabled = (int64_t)(total.time_enabled - start.time_enabled);
     int64_t running = (int64_t)(total.time_running - start.time_running);
+    if (spec->kind != PAPI_KIND_COUNTER && is_unavailable(total)) {
+        walk->share = 0;
+        walk->is_unknown |= walk->scaling == SCALE_BY_OWN_TIMES;
+    }
     if (spec->kind != PAPI_KIND_COUNTER || enabled <= 0) return value;
     bool by_long_run = walk->mean_share > 0 && walk->shape != SHAPE_RATIO &&
                        multiplexing_is_short(walk->set, start, total);
     bool is_missed = running <= 0 && enabled > walk->longest / BRIEF_PART;
     double share = is_missed ? 0 : 1 - (double)(enabled - running) / (double)walk->longest;
     if (share < walk->share) walk->share = share;
+    walk->has_missed |= is_missed;
     /* In a sum over intervals, a term makes up for this one at its next turn. */
     walk->is_unknown |=
         is_missed && !(by_long_run && walk->shape == SHAPE_SUM && total.time_running > 0);
@@ -173,9 +190,9 @@ static void begin_member(struct walk *walk, const struct event *event) {
     }
 }
 
-void set_evaluate(const struct set *set, const struct interval *interval, enum scaling scaling,
+bool set_evaluate(const struct set *set, const struct interval *interval, enum scaling scaling,
                   long long *values, double *shares) {
-    struct walk walk = {.set = set, .interval = interval, .leaf = set->leaves};
+    struct walk walk = {.set = set, .interval = interval, .leaf = set->leaves, .scaling = scaling};
     if (scaling == SCALE_FOR_SUMS && set->options.multiplex)
         walk.mean_share = multiplexing_mean_share(set, interval->totals);
     for (size_t i = 0; i < set->member_count; i++) {
@@ -187,6 +204,7 @@ void set_evaluate(const struct set *set, const struct interval *interval, enum s
                                                                 : number_to_integer(value);
         shares[i] = walk.share;
     }
+    return !walk.has_missed || (set->options.multiplex && !multiplexing_is_starved(set, interval));
 }
 
 int set_member_totals(struct set *set, long long *values) {
@@ -198,8 +216,20 @@ int set_member_totals(struct set *set, long long *values) {
     return result;
 }
 
+static bool is_less(const struct event *event, long long one, long long other) {
+    if (event->spec.data_type == PAPI_DATATYPE_FP64) return real_of(one) < real_of(other);
+    return event->spec.data_type == PAPI_DATATYPE_INT64 ? one < other
+                                                        : (uint64_t)one < (uint64_t)other;
+}
+
 long long event_accumulate(const struct event *event, long long sum, long long value) {
-    if (event->spec.kind == PAPI_KIND_GAUGE) return value;
+    switch (event->spec.kind) {
+    case PAPI_KIND_COUNTER: break;
+    /* Callers begin with zeros, and an interval without a value gives one. */
+    case PAPI_KIND_MAXIMUM: return !sum || (value && is_less(event, sum, value)) ? value : sum;
+    case PAPI_KIND_MINIMUM: return !sum || (value && is_less(event, value, sum)) ? value : sum;
+    default: return value;
+    }
     if (event->spec.data_type == PAPI_DATATYPE_FP64) return bits_of(real_of(sum) + real_of(value));
     return plus(sum, value);
 }

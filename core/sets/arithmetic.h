@@ -8,6 +8,11 @@
 /* As a baseline, it makes read_since give totals. */
 extern __attribute__((visibility("hidden"))) const long long ZEROS[MAX_SET_EVENTS];
 
+/* Tells the plugin that values of an interval begin anew at the read just made. */
+static inline void set_begin_interval(struct set *set) {
+    if (set->has_interval_values) set->component->plugin.begin_interval(&set->plugin);
+}
+
 /* Reads the total of each native of an open set. */
 int set_sample(struct set *set, papi_sample_t *totals);
 void set_copy_baseline(const struct set *set, papi_sample_t *starts);
@@ -28,8 +33,9 @@ static inline papi_sample_t interval_start(const struct interval *interval, size
 /* How a multiplexed set's counts are scaled up; multiplexing.h has the reasons. */
 enum scaling { SCALE_BY_OWN_TIMES, SCALE_FOR_SUMS };
 
-/* Gives each member's value over the interval, and the share of it that the member was counted. */
-void set_evaluate(const struct set *set, const struct interval *interval, enum scaling scaling,
+/* Gives each member's value over the interval, and the share of it that the member was counted.
+ * Returns false if the counts allow no estimate of some member. */
+bool set_evaluate(const struct set *set, const struct interval *interval, enum scaling scaling,
                   long long *values, double *shares);
 
 /* Gives each member's value since the set was opened, which no reset disturbs. */

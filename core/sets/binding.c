@@ -54,8 +54,13 @@ static void choose_read_method(struct set *set) {
             event->spec.kind == PAPI_KIND_COUNTER && event->spec.data_type != PAPI_DATATYPE_FP64;
         for (; event->term_count > 0; event = event->terms[0]) one_each &= !event->formula;
     }
-    bool has_shortcut =
-        integers && set->plugin.read_since && !(set->plugin.flags & PAPI_SET_MULTIPLEX);
+    set->has_interval_values = false;
+    for (size_t i = 0; set->component->plugin.begin_interval && i < set->native_count; i++)
+        set->has_interval_values |= set->natives[i]->kind >= PAPI_KIND_INTERVAL;
+    /* Each start must then read, to begin an interval. */
+    if (set->has_interval_values) set->plugin.traits &= ~(unsigned)PAPI_TRAIT_STILL_WHEN_STOPPED;
+    bool has_shortcut = integers && !component_may_block_in_read(set->component) &&
+                        set->plugin.read_since && !(set->plugin.flags & PAPI_SET_MULTIPLEX);
     set->read_method = !has_shortcut ? READ_SAMPLES : one_each ? READ_DIRECT : READ_SHORTCUT;
 }
 
@@ -127,7 +132,19 @@ static int bind_natives(struct set *set, bool may_keep) {
 }
 
 int set_open(struct set *set) { return bind_natives(set, true); }
-int set_reopen(struct set *set) { return bind_natives(set, false); }
+
+static int check_natives(struct set *set) {
+    papi_set_t request = request_for(set);
+    component_call_begin(set->component);
+    int result = component_call_end(set->component, set->component->plugin.check(&request));
+    if (result == PAPI_OK) set_close(set);
+    return result;
+}
+
+int set_apply_edit(struct set *set, enum edit edit) {
+    if (set->component->plugin.check) return check_natives(set);
+    return bind_natives(set, edit == EDIT_ADDS_EVENTS);
+}
 
 void set_close(struct set *set) {
     set_await_close(set);

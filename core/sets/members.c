@@ -91,7 +91,7 @@ static int add_member(struct set *set, const struct event *event) {
     if (set->member_count > MAX_SET_EVENTS || set->native_count > MAX_SET_EVENTS)
         result = failure(PAPI_ECOUNT, "an event set holds at most %d events", MAX_SET_EVENTS);
     else
-        result = set_open(set);
+        result = set_apply_edit(set, EDIT_ADDS_EVENTS);
     if (result != PAPI_OK) {
         set->member_count--;
         set->native_count = native_count;
@@ -147,7 +147,7 @@ void set_clear(struct set *set) {
     set->component = NULL;
     set->options = (struct set_options){0};
     set->loss = NULL;
-    set->is_starved = false;
+    set->lacks_counts = false;
     set->stop_is_due = false;
 }
 

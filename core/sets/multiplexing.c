@@ -54,6 +54,7 @@ static bool had_turn(const struct interval *interval, size_t position) {
 
 bool multiplexing_is_starved(const struct set *set, const struct interval *interval) {
     for (size_t i = 0; i < set->native_count; i++) {
+        if (set->natives[i]->kind != PAPI_KIND_COUNTER) continue;
         uint64_t last_turn =
             __atomic_load_n(&set->native_states[i].enabled_at_turn, __ATOMIC_RELAXED);
         int64_t wait = (int64_t)(interval->totals[i].time_enabled - last_turn);

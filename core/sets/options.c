@@ -136,7 +136,8 @@ int set_option_change(int option, const PAPI_option_t *value) {
     struct set_options before = set->options;
     result = set_require_component(set);
     if (result == PAPI_OK) result = edit_options(set, option, value);
-    if (result == PAPI_OK && set->member_count > 0) result = set_reopen(set);
+    if (result == PAPI_OK && set->member_count > 0)
+        result = set_apply_edit(set, EDIT_CHANGES_OPTIONS);
     if (result != PAPI_OK) set->options = before;
     return library_leave(result);
 }

@@ -157,6 +157,10 @@ static int check_watchable(const struct set *set, size_t position, bool polled) 
     const struct event *event = set->members[position].event;
     if (event->spec.kind != PAPI_KIND_COUNTER || event->spec.data_type == PAPI_DATATYPE_FP64)
         return failure(PAPI_EINVAL, "%s is no count, so it cannot overflow", event->name);
+    if (component_may_block_in_read(set->component))
+        return failure(PAPI_ECMP,
+                       "%s cannot overflow, since the %s component may wait while it reads",
+                       event->name, set->component->host.name);
     if (!polled && !is_sum_of_natives(event))
         return failure(PAPI_EINVAL,
                        "%s is computed from its counters, so it overflows only with "

@@ -14,6 +14,14 @@
 enum { CATCH_UP_NANOSECONDS = 500000 };
 
 static struct sigaction replaced;
+static THREAD_LOCAL bool has_entered_handler;
+
+/* A handler may leave by siglongjmp, which unblocks the signal. */
+bool overflow_is_handling(void) {
+    sigset_t blocked;
+    return has_entered_handler && pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 &&
+           sigismember(&blocked, overflow_signal());
+}
 
 static void *interrupted_address(const ucontext_t *context) {
 #if defined(__x86_64__)
@@ -45,7 +53,9 @@ static struct set *deliver(struct set *set, size_t position, long long times, vo
     long long deadline = times > 1 ? PAPI_get_real_nsec() + CATCH_UP_NANOSECONDS : 0;
     do {
         this_thread->dispatching--;
+        has_entered_handler = true;
         handler(handle, address, (long long)(1ULL << position), context);
+        has_entered_handler = false;
         this_thread->dispatching++;
         set = active_set(handle);
     } while (set && --times > 0 && PAPI_get_real_nsec() < deadline);

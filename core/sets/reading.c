@@ -4,40 +4,28 @@
 #include "base/lock.h"
 #include "sets/arithmetic.h"
 #include "sets/binding.h"
-#include "sets/multiplexing.h"
+#include "sets/overflow_signal.h"
 #include "sets/state.h"
 
 #include <errno.h>
 
-static int fail_starved(void) {
-    return failure(
-        PAPI_ECNFLCT,
-        "a multiplexed event has had no turn on a counter for over a second, so its count "
-        "is unknown: stop the event sets or programs that hold the counters; "
-        "papillon_read_shares tells which event it is");
-}
-
-static int fail_not_counted(void) {
+int set_fail_not_counted(const struct set *set) {
+    if (set->options.multiplex)
+        return failure(PAPI_ECNFLCT,
+                       "a multiplexed event has had no turn on a counter for over a second, so its "
+                       "count is unknown: stop the event sets or programs that hold the counters; "
+                       "papillon_read_shares tells which event it is");
     return failure(
         PAPI_ECNFLCT,
         "an event had no turn on a counter, so its count is unknown: stop the event sets "
         "or programs that hold the counters; papillon_read_shares tells which it is");
 }
 
-int set_check_held(const struct set *set) {
-    if (set->options.multiplex) return set->is_starved ? fail_starved() : PAPI_OK;
-    for (size_t i = 0; i < set->member_count; i++)
-        if (set->members[i].share == 0) return fail_not_counted();
-    return PAPI_OK;
-}
-
-static int check_counted(const struct set *set, const struct interval *interval,
-                         const double *shares) {
-    if (set->options.multiplex)
-        return multiplexing_is_starved(set, interval) ? fail_starved() : PAPI_OK;
-    for (size_t i = 0; i < set->member_count; i++)
-        if (shares[i] == 0) return fail_not_counted();
-    return PAPI_OK;
+int set_refuse_in_handler(const struct set *set) {
+    if (!set->component || !component_may_block_in_read(set->component) || !overflow_is_handling())
+        return PAPI_OK;
+    return failure(PAPI_ECMP, "this component may wait for a lock or a device, so its event sets "
+                              "cannot be used in an overflow handler; set a flag there instead");
 }
 
 void set_clear_held(struct set *set) {
@@ -47,7 +35,7 @@ void set_clear_held(struct set *set) {
     }
     if (set->loss) set->stop_is_due = false; /* it would give zeros for the lost values */
     atomic_store_explicit(&set->loss, NULL, memory_order_relaxed);
-    set->is_starved = false;
+    set->lacks_counts = false;
 }
 
 static int fail_empty(const struct set *set) {
@@ -67,7 +55,8 @@ static bool sample_interval(struct set *set, papi_sample_t *starts, papi_sample_
     if (!set_is_running(set)) return false;
     int saved_errno = errno;
     set_copy_baseline(set, starts);
-    *result = set_sample(set, totals);
+    *result = set_refuse_in_handler(set);
+    if (*result == PAPI_OK) *result = set_sample(set, totals);
     errno = saved_errno;
     return set_is_running(set);
 }
@@ -77,10 +66,12 @@ static int read_held(const struct set *set, long long *values, double *shares) {
     if (loss) return error_code(error_record_text(PAPI_ECLOST, loss));
     for (size_t i = 0; i < set->member_count; i++) {
         const struct member *member = &set->members[i];
-        values[i] = shares ? minus(member->held, member->long_run_part) : member->held;
-        if (shares) shares[i] = member->share;
+        values[i] = member->held;
+        if (!shares) continue;
+        shares[i] = member->share;
+        values[i] = member->share > 0 ? minus(member->held, member->long_run_part) : 0;
     }
-    return shares ? PAPI_OK : set_check_held(set);
+    return !shares && set->lacks_counts ? set_fail_not_counted(set) : PAPI_OK;
 }
 
 __attribute__((noinline)) int set_read_any(int handle, long long *values, double *shares_wanted) {
@@ -98,8 +89,8 @@ __attribute__((noinline)) int set_read_any(int handle, long long *values, double
     } else if (result == PAPI_OK && shares_wanted) {
         set_evaluate(set, &interval, SCALE_BY_OWN_TIMES, values, shares_wanted);
     } else if (result == PAPI_OK) {
-        set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares);
-        result = check_counted(set, &interval, shares);
+        if (!set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares))
+            result = set_fail_not_counted(set);
     }
     set_end_visit(set, visit);
     return result;
@@ -130,9 +121,12 @@ int PAPI_read_ts(int handle, long long *values, long long *cycles) {
 
 int set_take_baseline(struct set *set) {
     papi_sample_t totals[set->native_count];
-    int result = set_sample(set, totals);
-    if (result == PAPI_OK) set_move_baseline(set, totals);
-    return result;
+    int result = set_refuse_in_handler(set);
+    if (result == PAPI_OK) result = set_sample(set, totals);
+    if (result != PAPI_OK) return result;
+    set_move_baseline(set, totals);
+    set_begin_interval(set);
+    return PAPI_OK;
 }
 
 GENERAL int reset_any(int handle) {
@@ -166,11 +160,12 @@ static int take_values(struct set *set, long long *values) {
         return result;
     }
     if (result != PAPI_OK) return result;
-    set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares);
-    result = check_counted(set, &interval, shares);
-    if (result == PAPI_OK && !set_claim_interval(set, starts, totals))
+    if (!set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares))
+        return set_fail_not_counted(set);
+    if (!set_claim_interval(set, starts, totals))
         set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares);
-    return result;
+    set_begin_interval(set);
+    return PAPI_OK;
 }
 
 /* A failure adds nothing and resets nothing, so the next call covers this interval too. */
@@ -214,6 +209,7 @@ int PAPI_write(int handle, long long *values) {
         all_native = set->members[i].event == native_at(set, i);
     if (!set->component->plugin.write || !all_native)
         return failure(PAPI_ENOSUPP, "these events cannot be set; PAPI_reset zeroes a counter");
+    if ((result = set_refuse_in_handler(set)) != PAPI_OK) return result;
     lock_acquire();
     if (!set_is_usable(set)) result = set_open(set);
     lock_release();

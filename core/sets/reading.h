@@ -20,8 +20,10 @@ static inline struct set *direct_set(int handle, enum direct_state state) {
 int set_find_with_events(int handle, struct set **set);
 /* PAPI_read's general path, and with `shares` papillon_read_shares. */
 int set_read_any(int handle, long long *values, double *shares);
-/* Fails if the values that a stopped set holds are no estimates at all. */
-int set_check_held(const struct set *set);
+/* For when set_evaluate returns false. */
+int set_fail_not_counted(const struct set *set);
+/* Fails in an overflow handler if the set's plugin may block. */
+int set_refuse_in_handler(const struct set *set);
 int set_take_baseline(struct set *set);
 void set_clear_held(struct set *set);
 

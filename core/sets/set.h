@@ -20,8 +20,9 @@ struct member {
 
 struct native_state {
     uint64_t enabled_baseline, running_baseline;
-    uint64_t enabled_at_turn;   /* at the end of the last interval in which it was counted */
-    _Atomic uint64_t unwrapped; /* the highest total seen of one that wraps */
+    uint64_t enabled_at_turn;    /* at the end of the last interval in which it was counted */
+    _Atomic uint64_t last_level; /* the latest of a gauge that was available */
+    _Atomic uint64_t unwrapped;  /* the highest total seen of one that wraps */
 };
 
 struct set_options {
@@ -67,13 +68,14 @@ struct set {
 
     /* This group holds only while it is open. */
     enum read_method read_method;
+    bool has_interval_values;
     _Atomic(struct thread *) opener;
     atomic_int visitors;   /* calls on it from other threads than the opener */
     uint64_t longest_miss; /* the longest interval in which some native had no turn */
 
     /* What the last stop left, besides the members' values. */
     _Atomic(const char *) loss; /* why there are none, until the next reset or start; or NULL */
-    bool is_starved;            /* some native had waited too long for a turn */
+    bool lacks_counts;          /* some member was not counted enough for an estimate */
     _Atomic bool stop_is_due;   /* a thread's end or a fork stopped it, unknown to the program */
 
     struct component *component;

@@ -5,7 +5,6 @@
 #include "sets/ancestry.h"
 #include "sets/arithmetic.h"
 #include "sets/binding.h"
-#include "sets/multiplexing.h"
 #include "sets/overflow.h"
 #include "sets/reading.h"
 #include "sets/state.h"
@@ -80,8 +79,13 @@ GENERAL int start_any(int handle) {
     struct set *set = set_in_slot(handle);
     if (!set || set->handle != handle || set_is_running(set) || set->member_count == 0)
         return fail_to_start(handle);
-    if (set->state != SET_STOPPED || !set_was_opened_here(set)) return open_and_start(set);
-    int result = switch_on(set);
+    int result = component_may_block_in_read(set->component) ? set_refuse_in_handler(set) : PAPI_OK;
+    if (result != PAPI_OK) return result;
+    /* A shared session belongs to no thread. */
+    if (set->state == SET_STOPPED && set->component->sessions) set->opener = this_thread;
+    if (set->state != SET_STOPPED || !(set_was_opened_here(set) || set->component->sessions))
+        return open_and_start(set);
+    result = switch_on(set);
     return result == PAPI_OK ? result : recover_from_start(set, result);
 }
 
@@ -118,7 +122,7 @@ static int stop_and_sample(struct set *set, papi_sample_t *totals) {
 static void hold_values(struct set *set, const struct interval *interval, long long *values) {
     long long held[set->member_count], by_own_times[set->member_count];
     double shares[set->member_count];
-    set_evaluate(set, interval, SCALE_FOR_SUMS, held, shares);
+    set->lacks_counts = !set_evaluate(set, interval, SCALE_FOR_SUMS, held, shares);
     if (set->options.multiplex)
         set_evaluate(set, interval, SCALE_BY_OWN_TIMES, by_own_times, shares);
     for (size_t i = 0; i < set->member_count; i++) {
@@ -141,9 +145,8 @@ static int stop_running(struct set *set, long long *values, bool at_thread_end) 
     if (result != PAPI_OK) return fail_to_stop(set, result);
 
     hold_values(set, &interval, values);
-    if (set->options.multiplex) set->is_starved = multiplexing_is_starved(set, &interval);
     set->stop_is_due = at_thread_end;
-    result = values ? set_check_held(set) : PAPI_OK;
+    result = values && set->lacks_counts ? set_fail_not_counted(set) : PAPI_OK;
 
     /* The next start must take the baseline if another thread's call may still move it. */
     bool is_opener = set->state == SET_RUNNING;
@@ -178,6 +181,7 @@ static bool stop_from_afar(struct set *set, long long *values, int *result) {
 GENERAL int stop_any(int handle, long long *values) {
     struct set *set;
     int result = set_find(handle, &set);
+    if (result == PAPI_OK) result = set_refuse_in_handler(set);
     if (result != PAPI_OK) return result;
     if (set->state == SET_RUNNING && set_was_opened_here(set))
         return stop_running(set, values, false);

@@ -103,6 +103,10 @@ static void outlive(struct set *set, const struct thread *thread) {
     bool created_there = set->creator == thread;
     if (created_there) set->creator = NULL;
     if (set->state <= SET_CHANGING || set->opener != thread) return;
+    if (set->component->sessions) {
+        set->opener = NULL;
+        return;
+    }
     bool counts_only_that_thread = set_counts_opener(set) && !set->options.inherit;
     if (set->state == SET_RUNNING && !counts_only_that_thread && !created_there && !set->watches) {
         set_close_direct_path(set);

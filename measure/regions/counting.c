@@ -33,7 +33,7 @@ bool counting_start(struct region_thread *thread, struct collector *collector) {
         return false;
     }
     thread->generation = papillon_generation();
-    thread->only_set = thread->needs_full_readings ? PAPI_NULL : collector_only_set(collector);
+    thread->only_set = thread->needs_full_readings ? PAPI_NULL : collector_bypass(collector);
     thread->needs_full_readings = thread->only_set == PAPI_NULL;
     choose_way(thread);
     /* What a region's end and the slow way use is in memory before anything is measured. */

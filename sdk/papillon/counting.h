@@ -11,7 +11,8 @@ extern "C" {
 
 /* As PAPI_read, and gives for each event the share of the interval that it really counted: 1 unless
  * it was multiplexed. Each value is scaled by just that share, however short the interval. A share
- * of 0 marks an event that had no counter in it, and is never a failure. */
+ * of 0 marks an event that had no counter in it, or a level that is unavailable at the moment. Its
+ * value is then 0, and the call does not fail. */
 int papillon_read_shares(int set, long long *values, double *shares);
 
 /* Makes the next start of an attached set take effect when its thread calls exec. */
@@ -44,6 +45,18 @@ enum { PAPILLON_SCOPE_THREAD = 0, PAPILLON_SCOPE_PROCESS, PAPILLON_SCOPE_NODE };
 
 /* Returns a PAPILLON_SCOPE_*, or an error code. */
 int papillon_component_scope(int component);
+
+/* The same for one event, whose scope may be wider than its component's. Unless `device` is NULL it
+ * gets the identity of the device that the event measures, or "", which lasts until PAPI_shutdown.
+ */
+int papillon_event_scope(int code, const char **device);
+
+/* Returns one of the PAPI_KIND_* of papi_plugin.h, or an error code. */
+int papillon_event_kind(int code);
+
+/* Returns 1 if the component's sets must not be started, read or stopped in a signal handler, 0 if
+ * they may, or an error code. */
+int papillon_component_may_block(int component);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

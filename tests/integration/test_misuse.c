@@ -71,6 +71,8 @@ static void try_code(int set, int code) {
     explains(PAPI_query_event(code));
     explains(PAPI_enum_event(&(int){code}, PAPI_ENUM_EVENTS));
     explains(papillon_event_scale(code, &(double){0}, &unit));
+    explains(papillon_event_scope(code, NULL));
+    explains(papillon_event_kind(code));
     explains(PAPI_add_event(set, code));
     explains(PAPI_remove_event(set, code));
     explains(PAPI_overflow(set, code, 100, 0, handler));
@@ -108,6 +110,7 @@ static void try_index(int index) {
     explains(PAPI_disable_component(index));
     explains(PAPI_num_cmp_hwctrs(index));
     explains(papillon_component_scope(index));
+    explains(papillon_component_may_block(index));
     explains(papillon_diagnose(index, text, sizeof text));
     explains(PAPI_enum_cmp_event(&(int){PAPI_NATIVE_MASK}, PAPI_ENUM_FIRST, index));
     explains(PAPI_enum_event(&(int){PAPI_PRESET_MASK}, index));

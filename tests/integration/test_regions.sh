@@ -166,9 +166,15 @@ shared_counters_are_scaled_for_each_region() {
 a_failing_component_leaves_the_others() {
     use_scripted "$1"
     run 0 regions WORK:0 +before WORK:4 -before +during WORK:4 BROKEN:1 -during =0 +after 200 -after
-    equal "$(grep -c 'cannot count scripted:::WORK: the device is gone' err)" 1
+    equal "$(grep -c 'a read of scripted failed, .*: the device is gone' err)" 1
     holds '[.threads[].regions[]."scripted:::WORK"] == ["4", null, null]'
     case $1 in *FAULTS*) faults_are "$(faults_in after)" 200 ;; esac
+}
+
+a_component_counts_again_after_a_failed_read() {
+    use_scripted scripted:::WORK,scripted:::BROKEN
+    run 0 regions WORK:0 +during WORK:4 BROKEN:1 -during BROKEN:-1 +after WORK:5 -after
+    holds '[.threads[].regions[]."scripted:::WORK"] == [null, "5"]'
 }
 
 memory_traffic_is_counted_on_the_stand_in() {
@@ -261,6 +267,7 @@ check formulas_are_evaluated_for_each_region
 check shared_counters_are_scaled_for_each_region
 check a_failing_component_leaves_the_others scripted:::WORK,scripted:::BROKEN
 check a_failing_component_leaves_the_others "scripted:::WORK,scripted:::BROKEN,$FAULTS"
+check a_component_counts_again_after_a_failed_read
 check memory_traffic_is_counted_on_the_stand_in
 check groups_sum_matching_events
 check mistakes_lose_nothing_sound

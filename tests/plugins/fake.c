@@ -7,10 +7,11 @@
 
 __attribute__((visibility("default"))) struct fake fake;
 
-enum { WRAPS = FAKE_COUNTERS, LEVEL, JOULES, MASKED };
+enum { WRAPS = FAKE_COUNTERS, LEVEL, JOULES, MASKED, PEAK, LOWEST, MEAN };
 
 struct state {
     bool still, started;
+    uint64_t peak, lowest, sum, reads; /* of the level, in this interval */
     /* For `still`: what the machine counted while the set was stopped, or before. */
     papi_sample_t skipped[512], frozen[512];
 };
@@ -44,7 +45,11 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     if (has(host, "broken")) return host->fail(PAPI_ENOSUPP, "no fake hardware; plug it in");
     capabilities->flags = PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT |
                           PAPI_CAN_MULTIPLEX | PAPI_CAN_LIST_MASKS |
-                          (has(host, "blocks") ? PAPI_CAN_BLOCK : 0);
+                          (has(host, "blocks") ? PAPI_CAN_BLOCK : 0) |
+                          (has(host, "slow_read") ? PAPI_CAN_BLOCK_IN_READ : 0) |
+                          (has(host, "share") ? PAPI_CAN_SHARE : 0);
+    capabilities->state = (void *)host->option(host, "uuid", 0);
+    fake.host = host;
     capabilities->domains = PAPI_DOM_USER | PAPI_DOM_KERNEL;
     if (has(host, "cpu")) capabilities->cpu_names = not_yet_known;
     return PAPI_OK;
@@ -60,9 +65,27 @@ static int survey(const papi_host_t *host, papi_capabilities_t *capabilities) {
 
 static void fini(const papi_host_t *host) { note("~", host->name, ""); }
 
+static int list_device_events(const papi_host_t *host, papi_emit_fn *emit, void *sink) {
+    const papi_event_t events[] = {
+        {"PEAK", .id = PEAK, .kind = PAPI_KIND_MAXIMUM},
+        {"LOWEST", .id = LOWEST, .kind = PAPI_KIND_MINIMUM},
+        {"MEAN", .id = MEAN, .kind = PAPI_KIND_INTERVAL},
+        {"ENERGY", .id = 2, .scope = PAPI_SCOPE_NODE, .device = host->state},
+        {"DOUBLE_ENERGY", .formula = "2 * N0", .terms = (const char *const[]){"ENERGY", NULL}},
+    };
+    int result = PAPI_OK;
+    for (size_t i = 0; i < sizeof events / sizeof *events && result == PAPI_OK; i++)
+        result = emit(sink, &events[i]);
+    for (unsigned i = fake.first_late_event; i < fake.late_events && result == PAPI_OK; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "LATE%u", i);
+        result = emit(sink, &(papi_event_t){name, .id = i});
+    }
+    return result;
+}
+
 static int list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
                 void *sink) {
-    (void)host;
     static const char *const terms[] = {"C0", "C1", NULL};
     static const papi_event_t masks[] = {{"MASKED:A", "First half", .id = 2},
                                          {"MASKED:B", "Second half", .id = 3}};
@@ -86,7 +109,9 @@ static int list(const papi_host_t *host, const papi_event_t *parent, papi_emit_f
         snprintf(name, sizeof name, "C%u", i);
         result = emit(sink, &(papi_event_t){name, .id = i});
     }
-    return result;
+    return result == PAPI_OK && !parent && has(host, "device")
+               ? list_device_events(host, emit, sink)
+               : result;
 }
 
 static papi_sample_t machine_total(const papi_set_t *set, size_t position) {
@@ -106,15 +131,42 @@ static papi_sample_t set_total(const papi_set_t *set, size_t position) {
     return minus(machine_total(set, position), state->skipped[position]);
 }
 
+static void begin_interval(papi_set_t *set) {
+    struct state *state = set->state;
+    state->peak = state->sum = state->reads = 0;
+    state->lowest = UINT64_MAX;
+}
+
+static void read_levels(const papi_set_t *set, papi_sample_t *samples) {
+    struct state *state = set->state;
+    bool is_noted = false;
+    for (size_t i = 0; i < set->count; i++) {
+        uint64_t id = set->events[i]->id;
+        if (id == LEVEL)
+            samples[i] = fake.level_is_unavailable ? PAPI_SAMPLE_UNAVAILABLE
+                                                   : (papi_sample_t){.value = fake.level};
+        if (id < PEAK) continue;
+        if (!is_noted) {
+            if (fake.level > state->peak) state->peak = fake.level;
+            if (fake.level < state->lowest) state->lowest = fake.level;
+            state->sum += fake.level, state->reads++;
+        }
+        is_noted = true;
+        samples[i].value = id == PEAK     ? state->peak
+                           : id == LOWEST ? state->lowest
+                                          : state->sum / state->reads;
+    }
+}
+
 static int read_totals(papi_set_t *set, papi_sample_t *samples) {
     fake.reads++;
     for (size_t i = 0; i < set->count; i++) {
         samples[i] = set_total(set, i);
         double joules = (double)samples[i].value / 4;
         if (set->events[i]->id == WRAPS) samples[i].value %= 1000;
-        if (set->events[i]->id == LEVEL) samples[i].value = fake.level;
         if (set->events[i]->id == JOULES) memcpy(&samples[i].value, &joules, sizeof joules);
     }
+    read_levels(set, samples);
     take_hook(&fake.in_read);
     return take_failure(set, &fake.read_failure);
 }
@@ -137,6 +189,8 @@ static int check_room(const papi_set_t *set) {
 static int open_set(papi_set_t *set) {
     int result = check_room(set);
     if (result != PAPI_OK) return result;
+    if (fake.session_limit && fake.open_sets >= fake.session_limit)
+        return set->host->fail(PAPI_ECNFLCT, "the device is taken");
     void **slot = set->host->thread_slot(set->host);
     if (slot && !*slot && (*slot = malloc(1))) fake.thread_slots++;
     struct state *state = slot && *slot ? calloc(1, sizeof *state) : NULL;
@@ -160,6 +214,7 @@ static void close_set(papi_set_t *set) {
     take_hook(&fake.in_close);
     fake.last_request = *set;
     fake.open_sets--;
+    fake.running_sets -= ((struct state *)set->state)->started;
     free(set->state);
 }
 
@@ -167,6 +222,7 @@ static int start(papi_set_t *set) {
     struct state *state = set->state;
     for (size_t i = 0; state->still && i < set->count; i++)
         state->skipped[i] = minus(machine_total(set, i), state->frozen[i]);
+    fake.running_sets += !state->started;
     state->started = true;
     return take_failure(set, &fake.start_failure);
 }
@@ -174,6 +230,7 @@ static int start(papi_set_t *set) {
 static int stop(papi_set_t *set) {
     struct state *state = set->state;
     for (size_t i = 0; i < set->count; i++) state->frozen[i] = set_total(set, i);
+    fake.running_sets -= state->started;
     state->started = false;
     return take_failure(set, &fake.stop_failure);
 }
@@ -184,9 +241,21 @@ static void thread_exit(const papi_host_t *host, void *slot) {
     fake.thread_slots--;
 }
 
-const papi_plugin_t papi_plugin = {
-    PAPI_PLUGIN_HEADER,         .init = init,     .list = list,
-    .read = read_totals,        .fini = fini,     .open = open_set,
-    .close = close_set,         .start = start,   .stop = stop,
-    .thread_exit = thread_exit, .extend = extend, .survey = survey,
-};
+#ifndef MORE_OPERATIONS
+#define MORE_OPERATIONS
+#endif
+
+const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER,
+                                   .init = init,
+                                   .list = list,
+                                   .read = read_totals,
+                                   .fini = fini,
+                                   .open = open_set,
+                                   .close = close_set,
+                                   .start = start,
+                                   .stop = stop,
+                                   .thread_exit = thread_exit,
+                                   .extend = extend,
+                                   .survey = survey,
+                                   .begin_interval = begin_interval,
+                                   MORE_OPERATIONS};

@@ -9,10 +9,11 @@
 #include <stdlib.h>
 
 struct fake *fake;
+const char *fake_library = "obj/tests/plugins/fake.so";
 
 void use_fake_entries(const char *const *entries) {
     PAPI_shutdown();
-    const char *library = build_path("obj/tests/plugins/fake.so");
+    const char *library = build_path(fake_library);
     fake = dlsym(dlopen(library, RTLD_NOW), "fake");
     require(fake, "cannot load %s", library);
     assert_int_equal(fake->open_sets, 0);

@@ -5,6 +5,7 @@
 #include "plugins/fake.h"
 
 extern struct fake *fake;
+extern const char *fake_library; /* in the build folder; for the next use_fake_components */
 
 /* Shuts the library down, clears the fake machine, and adds components to the manifest: one flow
  * mapping's contents for each, such as "name: a, lazy: true". */
