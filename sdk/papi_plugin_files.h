@@ -11,7 +11,13 @@
  *
  * A set opens each of its files once, and reads it afresh and once for all of its events. If the
  * program closes those descriptors, each read opens the files by name. Start, stop and read are
- * safe in a signal handler. */
+ * safe in a signal handler.
+ *
+ * A PAPI_KIND_GAUGE whose file gives no number for the moment reads as PAPI_SAMPLE_UNAVAILABLE. The
+ * read fails if a counter's number is missing, or if the file has been removed.
+ *
+ * Each manifest entry has its own events and options, so one library can serve several components.
+ * capabilities->state is left to the plugin. */
 #ifndef PAPILLON_PAPI_PLUGIN_FILES_H
 #define PAPILLON_PAPI_PLUGIN_FILES_H
 

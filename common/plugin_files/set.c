@@ -78,14 +78,30 @@ static bool take_numbers(const char *line, unsigned number, void *context) {
     return pass->wanted > 0;
 }
 
-static bool read_file(struct state *state, size_t holder, papi_sample_t *samples) {
+/* A sleeping device answers with one error or another, or with no number. These two mean that it
+ * has been removed, and its last level would then be shown for ever. */
+static bool is_gone(int error) { return error == ENODEV || error == ENOENT; }
+
+/* A library from before events_changed would show the sample's 0 as the level. */
+static bool knows_unavailable(const papi_host_t *host) {
+    return host->size > offsetof(papi_host_t, events_changed);
+}
+
+static bool read_file(const papi_set_t *set, size_t holder, papi_sample_t *samples) {
+    struct state *state = set->state;
     struct pass pass = {.state = state, .samples = samples};
     for (size_t i = holder; i < state->count; i++)
         if (state->slots[i].holder == holder && !state->slots[i].source->event.wrap)
             pass.positions[pass.wanted++] = (uint16_t)i;
     if (pass.wanted == 0) return true;
-    each_line_of(&state->slots[holder], take_numbers, &pass);
-    return pass.wanted == 0;
+    int error = each_line_of(&state->slots[holder], take_numbers, &pass);
+    for (size_t i = 0; i < pass.wanted; i++) {
+        size_t position = pass.positions[i];
+        bool is_level = state->slots[position].source->event.kind == PAPI_KIND_GAUGE;
+        if (!is_level || is_gone(error) || !knows_unavailable(set->host)) return false;
+        samples[position] = PAPI_SAMPLE_UNAVAILABLE;
+    }
+    return true;
 }
 
 static uint64_t converted(const papi_file_event_t *source, uint64_t number) {
@@ -108,7 +124,7 @@ int papi_files_read(papi_set_t *set, papi_sample_t *samples) {
     bool read = true;
     for (size_t i = 0; read && i < state->count; i++) {
         struct slot *slot = &state->slots[i];
-        if (slot->holder == i) read = read_file(state, i, samples);
+        if (slot->holder == i) read = read_file(set, i, samples);
         if (read && slot->source->event.wrap) read = read_wrapping(state, slot, &samples[i].value);
         samples[i].value = converted(slot->source, samples[i].value);
     }

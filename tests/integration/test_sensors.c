@@ -291,7 +291,16 @@ TEST(sensors_are_levels_and_never_stale) {
     assert_ok(PAPI_reset(set));
     assert_reads(set, -5500, 1200, 900, 0, 180000000);
     write_file(HWMON "0/temp1_input", "\n");
-    assert_fails(PAPI_read(set, (long long[5]){0}), PAPI_ESYS, "no longer");
+    write_file(HWMON "10/in0_input", "1100\n");
+    assert_reads(set, -5500, 1100, 900, 0, 180000000);
+    long long values[5];
+    double shares[5];
+    assert_ok(papillon_read_shares(set, values, shares));
+    assert_true(values[0] == 0 && shares[0] == 0 && values[1] == 1100 && shares[1] == 1);
+    write_file(HWMON "0/temp1_input", "30000\n");
+    assert_reads(set, 30000, 1100, 900, 0, 180000000);
+    write_file(HWMON "10/energy1_input", "\n");
+    assert_fails(PAPI_read(set, values), PAPI_ESYS, "no longer");
 }
 
 TEST(card_power_lines_have_the_right_names) {
@@ -326,7 +335,66 @@ TEST(steal_time_is_in_microseconds) {
     assert_int_equal(info_of_component("stealtime")->num_native_events, 256);
 }
 
+TEST(one_library_serves_several_components) {
+    make_intel();
+    write_file("more.yaml", "components:\n"
+                            "- {name: again, library: rapl.so, options: {poll_seconds: 1}}\n"
+                            "- {name: wrong, library: rapl.so, options: {poll_seconds: 0}}\n");
+    setenv("PAPI_MANIFEST_PATH", "more.yaml", 1);
+    int again = start_events("again", "PACKAGE_ENERGY:PACKAGE0");
+    make_zone("3", "package-2", INTEL_RANGE);
+    set_energy("1", 1005);
+    int rapl = start_events("rapl", "PACKAGE_ENERGY:PACKAGE0", "PACKAGE_ENERGY:PACKAGE2");
+    assert_returns(PAPI_query_named_event("again:::PACKAGE_ENERGY:PACKAGE2"), PAPI_ENOEVNT);
+    assert_contains(info_of_component("wrong")->disabled_reason, "poll_seconds");
+    set_energy("1", 1012);
+    assert_reads(again, 12000);
+    assert_reads(rapl, 7000, 0);
+}
+
+/* Returns how many events the component lists. */
+static int assert_needs_no_prefix(int component) {
+    int code = PAPI_NATIVE_MASK, count = 0;
+    for (int step = PAPI_ENUM_FIRST; PAPI_enum_cmp_event(&code, step, component) == PAPI_OK;
+         step = PAPI_ENUM_EVENTS, count++) {
+        PAPI_event_info_t info;
+        assert_ok(PAPI_get_event_info(code, &info));
+        const char *bare = strstr(info.symbol, ":::") + 3;
+        int found = 0;
+        require(PAPI_event_name_to_code(bare, &found) == PAPI_OK && found == code,
+                "%s does not stand for %s; see unprefixed_names", bare, info.symbol);
+    }
+    return count;
+}
+
+static void note_patterns(const papillon_setting_t *setting, void *names) {
+    if (strcmp(setting->key, "unprefixed_names") == 0 && strcmp(setting->origin, "default") != 0)
+        sprintf(strchr(names, '\0'), "%s ", setting->component);
+}
+
+/* A component without that key is asked about every name. */
+TEST(the_manifest_lets_every_listed_event_go_without_its_prefix) {
+    make_intel();
+    make_zone("3", "package-2-die-1", INTEL_RANGE);
+    make_zone("3:0", "unheard-of", INTEL_RANGE);
+    write_file(HWMON "0/temp1_input", "1\n");
+    write_file(HWMON "12/device/power1_average", "1\n");
+    write_file("/sys/class/micras/power", "1\n2\n3\n4\n5\n6\n7\n8 9 10\n11 12 13\n14 15 16\n");
+    write_stat(1);
+    cover_file("/proc/stat", "stat");
+    char names[1024] = "";
+    assert_ok(papillon_visit_settings(note_patterns, names));
+    assert_contains(names, "powercap rapl coretemp net io stealtime");
+    assert_returns(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    for (char *name = strtok(names, " "); name; name = strtok(NULL, " ")) {
+        int count = assert_needs_no_prefix(PAPI_get_component_index(name));
+        bool is_made_up = strstr("powercap rapl coretemp net stealtime micpower", name);
+        require(count > 0 || !is_made_up, "%s lists nothing", name);
+    }
+}
+
 static int tidy_up(void **state) {
+    unsetenv("PAPI_MANIFEST_PATH");
     obey_file_modes(false);
     return shut_library_down(state);
 }
@@ -350,6 +418,8 @@ int main(void) {
         CASE(absent_hardware_is_explained),
         CASE(sensors_are_levels_and_never_stale),
         CASE(card_power_lines_have_the_right_names),
-        CASE(steal_time_is_in_microseconds)};
+        CASE(steal_time_is_in_microseconds),
+        CASE(one_library_serves_several_components),
+        CASE(the_manifest_lets_every_listed_event_go_without_its_prefix)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
