@@ -1,6 +1,7 @@
 #include "measure/plan.h"
 
 #include "measure/collector.h"
+#include "measure/definition.h"
 #include "measure/problems.h"
 
 #include <papi_plugin.h>
@@ -23,6 +24,8 @@ static int describe(struct planned_event *event, enum value_choice choice) {
     int status = PAPI_get_event_info(event->code, &info);
     if (status == PAPI_OK) status = papillon_event_scale(event->code, &event->scale, &unit);
     if (status != PAPI_OK) return status;
+    const char *warning = strstr(info.note, "Warning: ");
+    if (warning) problem("%s: %s", info.symbol, warning + strlen("Warning: "));
     event->component = info.component_index;
     const char *device;
     event->scope = event->own_scope = papillon_event_scope(event->code, &device);
@@ -45,21 +48,24 @@ static int describe(struct planned_event *event, enum value_choice choice) {
 /* Returns a copy with its names, in one allocation. */
 static struct planned_event *copy_event(const struct planned_event *event, const char *name) {
     size_t room = strlen(event->component_name) + sizeof ":::" + strlen(name);
-    struct planned_event *copy = malloc(sizeof *copy + room);
+    struct planned_event *copy = malloc(sizeof *copy + room + strlen(event->definition) + 1);
     if (!copy) return NULL;
     *copy = *event;
     char *full = (char *)(copy + 1);
     snprintf(full, room, "%s:::%s", event->component_name, name);
     copy->name = full + room - 1 - strlen(name);
+    copy->definition = memcpy(full + room, event->definition, strlen(event->definition) + 1);
     copy->key = is_reserved(name) ? full : copy->name;
     return copy;
 }
 
 int plan_add_event(struct plan *plan, struct collector *collector, const char *name,
                    enum value_choice choice) {
-    struct planned_event event = {0};
+    char definition[DEFINITION_SIZE];
+    struct planned_event event = {.definition = definition};
     int status = PAPI_event_name_to_code(name, &event.code);
     if (status == PAPI_OK) status = describe(&event, choice);
+    if (status == PAPI_OK) status = definition_text(event.code, definition);
     if (status != PAPI_OK) return collector_refuse(collector, papillon_error_detail());
 
     for (size_t i = 0; i < plan->count; i++) {

@@ -8,8 +8,9 @@
 enum { MOST_EVENTS = 512 };
 
 struct planned_event {
-    char *name; /* what finds it again, also after PAPI_shutdown */
-    char *key;  /* its name in output */
+    char *name;       /* what finds it again, also after PAPI_shutdown */
+    char *key;        /* its name in output */
+    char *definition; /* see definition.h */
     char component_name[PAPI_MAX_STR_LEN], unit[PAPI_MIN_STR_LEN];
     int code; /* good only while the plan is being made */
     int component, data_type;

@@ -117,6 +117,7 @@ static void write_definitions(struct json *json, const struct plan *plan) {
         if (*event->device) json_text(json, "device", event->device);
         json_number(json, "scale", event->scale);
         json_text(json, "unit", event->unit);
+        if (*event->definition) json_text(json, "definition", event->definition);
         json_close(json, '}');
     }
     json_close(json, '}');

@@ -2,6 +2,8 @@
 # How papi_report shows a run: tables, CSV, the page and comparisons.
 # shellcheck source=../support/tap.sh
 . "$SOURCE/tests/support/tap.sh"
+# shellcheck source=../support/reports.sh
+. "$SOURCE/tests/support/reports.sh"
 # shellcheck source=../support/merged.sh
 . "$SOURCE/tests/support/merged.sh"
 
@@ -112,6 +114,31 @@ runs_are_compared() {
     has out '^0,,outer,outer,time,Time,s,inclusive,,2,,$'
 }
 
+# FOLDER FORMULA: a run that counts MINE, which is made of page faults by that formula.
+run_defined_as() {
+    printf 'EVENT,PART,NOT_DERIVED,%s\nEVENT,MINE,DERIVED_INFIX,%s,PART\n' "$FAULTS" "$2" >mine.csv
+    PAPI_USER_EVENTS_FILE=mine.csv PAPI_EVENTS=MINE,$FAULTS PAPI_OUTPUT_DIRECTORY=$1 \
+        regions +work 10 -work
+}
+
+changed_definitions_are_noted() {
+    need_counting
+    run_defined_as old '2*N0'
+    run_defined_as same '2 * N0'
+    run_defined_as new '3*N0'
+    holds '.event_definitions | map(.definition) == ["2|N0|*|(perf::PAGE-FAULTS)", null]' old/"$REPORT"
+    run 0 papi_report --diff old/papi_hl_output same/papi_hl_output
+    lacks err definition
+    run 0 papi_report --diff old/papi_hl_output new/papi_hl_output
+    has err 'definitions of MINE differ: 2.* before, 3.* after'
+    edit same/"$REPORT" 'del(.event_definitions.MINE.definition)'
+    run 0 papi_report --diff same/papi_hl_output new/papi_hl_output
+    has err 'the run before does not record its definition of MINE'
+    jq '.papillon.rank = 1' new/"$REPORT" >old/papi_hl_output/rank_000001.json
+    run 0 papi_report old/papi_hl_output
+    has err 'MINE is defined as .* in some files and as .* in others'
+}
+
 mistakes_are_explained() {
     mkdir empty
     copy_stored papi7
@@ -150,5 +177,6 @@ check names_stay_text
 check the_page_has_its_charts
 check one_slow_rank_of_many_shows
 check runs_are_compared
+check changed_definitions_are_noted
 check mistakes_are_explained
 check a_terminal_shows_progress

@@ -1,5 +1,6 @@
 #include "papi_report/diff.h"
 
+#include "papi_report/definitions.h"
 #include "papi_report/export.h"
 #include "papi_report/summary.h"
 
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 
 void align_runs(const struct run *before, struct run *after) {
+    definitions_compare(before, after);
     for (size_t i = 0; i < before->column_count; i++) {
         const struct column *old = before->columns[i];
         if (run_find_column(after, old->kind, old->name)) continue;

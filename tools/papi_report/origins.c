@@ -1,5 +1,6 @@
 #include "papi_report/origins.h"
 
+#include "papi_report/definitions.h"
 #include "papi_report/words.h"
 
 /* As with OpenMP inside a region that one thread began. Its two rows each have some of the threads,
@@ -37,6 +38,7 @@ void origins_add(struct origins *origins, struct run *run, const struct report_f
         if (message) run_note(run, tool_format("%s", message));
     }
     note_split_regions(run, file);
+    definitions_add(run, file);
 }
 
 void origins_finish(struct origins *origins, struct run *run, bool wants_all_ranks) {

@@ -79,7 +79,8 @@ static bool read_events(struct report_file *file, json_t *definitions) {
             text_at(definition, "scope", scope_in_papi(text_at(definition, "component", "")));
         struct event event = {name, text_at(definition, "unit", ""),
                               number_at(definition, "scale", 1),
-                              .is_level = strcmp(type, "instant") == 0};
+                              .is_level = strcmp(type, "instant") == 0,
+                              .definition = text_at(definition, "definition", "")};
         while (event.scope < SCOPES && strcmp(scope, scope_names[event.scope]) != 0) event.scope++;
         if ((!event.is_level && strcmp(type, "delta") != 0) || event.scope == SCOPES ||
             isnan(event.scale))

@@ -15,6 +15,7 @@ struct event {
     double scale;
     enum scope scope;
     bool is_level;
+    const char *definition; /* "" if it is native, or the file does not say */
 };
 
 struct reading {

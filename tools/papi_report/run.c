@@ -116,6 +116,7 @@ void run_free(struct run *run) {
     }
     for (size_t i = 0; i < run->hosts.count; i++) free((char *)run->hosts.items[i]);
     json_decref(run->column_positions);
+    json_decref(run->definitions);
     json_decref(run->notes);
     json_decref(run->skipped);
     void *parts[] = {run->hosts.items, run->regions, run->columns, run->command, run->cpu, run};

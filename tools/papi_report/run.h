@@ -100,8 +100,9 @@ struct run {
     struct bin bins[MOST_BINS];
     size_t bin_count;
 
-    json_t *notes;   /* each text to the number of files that it concerns */
-    json_t *skipped; /* each path to the reason */
+    json_t *definitions; /* each derived event to the first that a file gave */
+    json_t *notes;       /* each text to the number of files that it concerns */
+    json_t *skipped;     /* each path to the reason */
 };
 
 struct run *run_new(const char *source);
