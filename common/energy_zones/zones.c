@@ -1,5 +1,7 @@
 #include "common/energy_zones/zones.h"
 
+#include "common/package_energy.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,13 +25,40 @@ static enum zone_kind kind_named(const char *name) {
     return kind;
 }
 
-/* A folder's number is only the order in which the kernel found it: the name has the package. */
+enum { WITH_DIE = 2 };
+
+/* A folder's number is only the order in which the kernel found it: the name has the package.
+ * Returns how many of the two numbers the name has. */
+static int parse_top_name(const char *name, unsigned *package, unsigned *die) {
+    return sscanf(name, "%*[a-z]-%9u-die-%9u", package, die);
+}
+
+struct die {
+    unsigned package, number;
+    bool is_lowest;
+};
+
+static void compare_die(const char *folder, void *context) {
+    struct die *die = context;
+    char name[64];
+    unsigned package, number;
+    papi_files_first_line(name, sizeof name, "%s/name", folder);
+    if (parse_top_name(name, &package, &number) == WITH_DIE && package == die->package &&
+        number < die->number)
+        die->is_lowest = false;
+}
+
+/* Returns false for a zone that is of no package, or repeats another. */
 static bool find_package(const char *top_name, struct zone *zone) {
-    unsigned package = 0, die;
-    int parts = sscanf(top_name, "%*[a-z]-%9u-die-%9u", &package, &die);
-    snprintf(zone->package, sizeof zone->package, "%u", package);
-    if (parts == 2) snprintf(zone->package, sizeof zone->package, "%u_DIE%u", package, die);
-    return parts > 0 || strcmp(top_name, "psys") == 0;
+    struct die die = {.is_lowest = true};
+    int parts = parse_top_name(top_name, &die.package, &die.number);
+    snprintf(zone->package, sizeof zone->package, "%u", die.package);
+    if (parts != WITH_DIE) return parts > 0 || strcmp(top_name, "psys") == 0;
+    if (dies_share_an_energy_meter())
+        papi_files_each_path(ZONES "*", compare_die, &die);
+    else
+        snprintf(zone->package, sizeof zone->package, "%u_DIE%u", die.package, die.number);
+    return die.is_lowest;
 }
 
 struct visitor {

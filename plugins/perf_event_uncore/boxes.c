@@ -1,6 +1,7 @@
 #include "perf_event_uncore/boxes.h"
 
 #include "common/ascii.h"
+#include "common/package_energy.h"
 #include "common/perf/host.h"
 
 #include <stdlib.h>
@@ -71,6 +72,7 @@ int check_shares_package(const perf_cpus_t *cpus, int cpu, bool *shares) {
 
 int box_cpus(const box_t *box, bool per_package, perf_cpus_t *cpus) {
     int result = perf_pmu_cpus(&box->pmu, cpus);
+    per_package |= ascii_equal(box->pmu.name, "power") && dies_share_an_energy_meter();
     if (result != PAPI_OK || !per_package) return result;
     perf_cpus_t all = *cpus;
     *cpus = (perf_cpus_t){0};

@@ -90,7 +90,28 @@ TEST(energy_goes_by_package_and_domain) {
     assert_true(design.watts == 205.5);
 }
 
+static void be_made_by(const char *vendor) {
+    write_file("cpuinfo", "processor\t: 0\nvendor_id\t: %s\n", vendor);
+    cover_file("/proc/cpuinfo", "cpuinfo");
+}
+
+TEST(amds_chiplets_repeat_their_package) {
+    be_made_by("AuthenticAMD");
+    cover_folder("/sys/class");
+    make_zone("0", "package-0-die-0", AMD_RANGE);
+    make_zone("1", "package-0-die-1", AMD_RANGE);
+    make_zone("1:0", "core", AMD_RANGE);
+    make_zone("2", "package-1-die-3", AMD_RANGE);
+    make_zone("3", "package-1-die-2", AMD_RANGE);
+    int set = start_events("rapl", "PACKAGE_ENERGY:PACKAGE0", "PACKAGE_ENERGY:PACKAGE1");
+    set_energy("0", 1007);
+    set_energy("3", 1002);
+    assert_reads(set, 7000, 2000);
+    assert_int_equal(info_of_component("powercap")->num_native_events, 4);
+}
+
 TEST(dies_keep_apart) {
+    be_made_by("GenuineIntel");
     cover_folder("/sys/class");
     make_zone("0", "package-0-die-0", INTEL_RANGE);
     make_zone("1", "package-0-die-1", INTEL_RANGE);
@@ -405,6 +426,7 @@ int main(void) {
     enter_sandbox();
     const struct CMUnitTest tests[] = {
         CASE(energy_goes_by_package_and_domain),
+        CASE(amds_chiplets_repeat_their_package),
         CASE(dies_keep_apart),
         CASE(amd_energy_is_carried_over_every_wrap),
         CASE(register_steps_are_recovered),

@@ -56,6 +56,13 @@ granite_rapids_adds_both_halves() {
     make_machine graniterapids
     counts='20:0xcf05=1 20:0xcf06=2 20:0xf005=10 20:0xf006=20'
     sums '192 1920' MEM_READ_BYTES MEM_WRITE_BYTES
+    # Kernels before February 2026 name only the first half.
+    (cd machine/devices/uncore_imc_0/events && rm ./*_sch1 &&
+        mv cas_count_read_sch0 cas_count_read && mv cas_count_write_sch0 cas_count_write)
+    for model in 173 174 175 182; do
+        sed -i "s/^model\t\t: .*/model\t\t: $model/" machine/cpuinfo
+        sums '192 1920' MEM_READ_BYTES MEM_WRITE_BYTES
+    done
 }
 
 clients_use_their_own_names() {
@@ -86,6 +93,10 @@ energy_is_counted_once_for_each_package() {
     sums 10 power/energy-pkg/
     leads 30 0x2 0 2 | opened_exactly
     echo 0-3 >machine/devices/power/cpumask
+    sums 20 power/energy-pkg/
+    sed -i s/GenuineIntel/AuthenticAMD/ machine/cpuinfo # whose chiplets share a meter
+    sums 10 power/energy-pkg/
+    sed -i s/AuthenticAMD/GenuineIntel/ machine/cpuinfo
     echo 1 >machine/devices/power/events/energy-pkg.per-pkg
     sums 10 power/energy-pkg/
 }
