@@ -68,9 +68,36 @@ arm_corrects_for_the_core() {
     group 8 0x11 0x3f 0x3a 0x3b 0x10 0x3e 0x3d | opened_exactly
 }
 
+# PART
+recovery_from_a_flush_is_bad_speculation() {
+    make_machine neoverse-v1
+    sed -i "s/0xd40/$1/" machine/cpuinfo
+    counts=$(pairs 8 0x11=1000 0x3f=4000 0x3e=1600 0x3d=2400 0x3a=900 0x3b=1000 0x8162=150)
+    gives '45 20 5 30' $level1
+    group 8 0x11 0x3f 0x3a 0x3b 0x8162 0x3e 0x3d | opened_exactly
+}
+
+ampere_avoids_the_front_ends_stalls() {
+    make_machine neoverse-v1
+    sed -i 's/0x41$/0xc0/; s/0xd40/0xac3/' machine/cpuinfo
+    counts=$(pairs 8 0x11=1000 0x3d=2400 0x3a=3200 0x3b=4000)
+    gives '40 10 20 30' $level1
+    group 8 0x3a 0x11 0x3b 0x3d | opened_exactly
+}
+
+# MACHINE MODEL RESULT...: Lunar Lake's cores need no correction.
+intel_corrects_for_the_core() {
+    make_machine "$1"
+    sed -i "s/^model\t\t: .*/model\t\t: $2/" machine/cpuinfo
+    counts=$(pairs 4 0x400=1000 0x8000=400 0x8100=100 0x8200=200 0x8300=300 0x100d=50 0x104010d=4 \
+        0x10ad=70)
+    shift 2
+    gives "$*" $level1
+}
+
 another_arm_core_gets_the_general_method() {
     make_machine neoverse-v1
-    sed -i s/0xd40/0xd84/ machine/cpuinfo
+    sed -i s/0xd40/0xd81/ machine/cpuinfo
     counts=$(pairs 8 0x11=1000 0x3f=4000 0x3e=1600 0x3d=2400 0x3a=900 0x3b=1000)
     gives '45 5 20 30' $level1
     echo 0x00000000 >machine/devices/armv8_pmuv3_0/caps/slots
@@ -112,6 +139,14 @@ check arm_corrects_for_the_core neoverse-v1 1000 0 10 45 9 16 30
 check arm_corrects_for_the_core neoverse-v2 1000 0 10 45 9 19 27
 check arm_corrects_for_the_core neoverse-n2-r0p3 1600 0 16 45 9 19 27
 check arm_corrects_for_the_core neoverse-n2-r0p0 1600 1600 16 45 9 19 27
+check recovery_from_a_flush_is_bad_speculation 0xd83
+check recovery_from_a_flush_is_bad_speculation 0xd84
+check recovery_from_a_flush_is_bad_speculation 0xd8e
+check ampere_avoids_the_front_ends_stalls
+check intel_corrects_for_the_core icelake 106 40 13 15 32
+check intel_corrects_for_the_core sapphirerapids 143 40 17 13 30
+check intel_corrects_for_the_core sapphirerapids 173 40 17 13 30
+check intel_corrects_for_the_core sapphirerapids 189 40 10 20 30
 check another_arm_core_gets_the_general_method
 check no_method_disables_the_component
 check an_unreadable_file_is_not_a_missing_one icelake cpu/events/slots
