@@ -120,14 +120,28 @@ static bool suggest(struct message *message, struct component *component, const 
     return search.count > 0;
 }
 
-static void mention_who_was_not_asked(struct message *message) {
+/* Whether a component that failed to load may well have the event: the name is of the form that
+ * its entry gives, or it takes any name and only lacks a permission. */
+static bool may_withhold(const struct component *component, const char *name) {
+    return component->failure && entry_takes_name(component->entry, name) &&
+           (component->failure == PAPI_EPERM || !entry_takes_any_name(component->entry));
+}
+
+static bool any_may_withhold(const char *name) {
+    for (int index = 0; index < components_count(); index++)
+        if (may_withhold(component_at(index), name)) return true;
+    return false;
+}
+
+static void mention_who_was_not_asked(struct message *message, const char *name) {
     for (int index = 0; index < components_count(); index++) {
         const struct component *component = component_at(index);
         const char *switch_place = component_switched_off_by(component);
         if (switch_place)
             say(message, " The %s component is disabled by %s.", component->host.name,
                 switch_place);
-        else if (component->failure && !entry_is_lazy(component->entry))
+        else if ((component->failure && !entry_is_lazy(component->entry)) ||
+                 may_withhold(component, name))
             say(message, " The %s component is disabled: %s.", component->host.name,
                 component->reason);
     }
@@ -139,16 +153,18 @@ static void mention_who_was_not_asked(struct message *message) {
 
 int fail_unknown_event(struct component *component, const char *name, const char *cause) {
     struct message message = {0};
-    bool is_explained = *cause;
+    bool is_explained = *cause, is_withheld = !component && any_may_withhold(name);
     if (is_explained)
         say(&message, "%s", cause);
     else if (component)
         say(&message, "%s has no event called \"%s\"", component->host.name, name);
+    else if (is_withheld)
+        say(&message, "no working component has an event called \"%s\"", name);
     else
         say(&message, "unknown event \"%s\"", name);
-    if (!suggest(&message, component, name) && !is_explained)
-        say(&message, "; papi_native_avail lists the events.");
-    if (!component && !is_explained) mention_who_was_not_asked(&message);
+    if (!suggest(&message, component, name) && (is_withheld || !is_explained))
+        say(&message, is_withheld ? "." : "; papi_native_avail lists the events.");
+    if (is_withheld || (!component && !is_explained)) mention_who_was_not_asked(&message, name);
     return failure(PAPI_ENOEVNT, "%s", message.text);
 }
 

@@ -44,12 +44,17 @@ TEST(an_ordinary_user_is_told_which_permission_is_missing) {
     for (size_t i = 0; i < COUNT(package); i++) {
         assert_true(add_alone(package[i]) < 0);
         assert_contains(papillon_error_detail(), remedies[i]);
+        assert_true(add_alone(strstr(package[i], ":::") + 3) < 0);
+        assert_contains(papillon_error_detail(), remedies[i]);
+        assert_null(strstr(papillon_error_detail(), "unknown"));
     }
 }
 
 TEST(a_cpu_that_the_drivers_do_not_know_has_no_energy) {
     for (size_t i = 0; i < COUNT(package); i++) assert_true(add_alone(package[i]) < 0);
     assert_true(add_alone(package[0]) < 0);
+    assert_contains(papillon_error_detail(), "modprobe intel_rapl_msr");
+    assert_true(add_alone("PACKAGE_ENERGY:PACKAGE0") < 0);
     assert_contains(papillon_error_detail(), "modprobe intel_rapl_msr");
 }
 
