@@ -1,6 +1,8 @@
 #include "common/perf/vendor.h"
 
 #include <linux/perf_event.h>
+#include <string.h>
+#include <sys/utsname.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
@@ -40,6 +42,23 @@ int perf_counters_taken(const perf_code_t *code) {
     /* Zen's floating-point operations come too fast for one counter. */
     if (has_encoding(code, 0xf000000ff, 0x03) && vendor() == AMD) return 2;
     return code->source == PERF_SOURCE_CORE && !perf_is_topdown_metric(code);
+}
+
+const char *perf_unpaired_note(const perf_code_t *code) {
+    struct utsname system;
+    if (perf_counters_taken(code) < 2 || uname(&system) != 0 ||
+        strverscmp(system.release, "5.6") >= 0)
+        return NULL;
+    return "Warning: this kernel is older than Linux 5.6. Unless its distributor added AMD's merge "
+           "event, "
+           "the count is too low wherever a cycle retires more than 15 operations.";
+}
+
+bool perf_is_overlapping_flop_term(const perf_code_t *code) {
+    static const uint64_t encodings[] = {0x87c7, 0x98c7, 0xe0c7, 0x7bc7};
+    for (size_t i = 0; i < sizeof encodings / sizeof *encodings; i++)
+        if (has_encoding(code, 0xffff, encodings[i])) return vendor() == INTEL;
+    return false;
 }
 
 static int general_counters(void) {

@@ -191,6 +191,10 @@ const struct preset_name preset_names[PRESET_COUNT] = {
            "SIMD instructions on double-precision numbers"),
     PRESET(PAPI_REF_CYC, MSC, "Reference cycles",
            "Cycles of the constant reference clock while not halted"),
+    PRESET(PAPI_HP_OPS, FP, "Half-precision operations",
+           "Floating-point operations on half-precision numbers"),
+    PRESET(PAPI_VEC_HP, FP, "Half-precision vector instr.",
+           "SIMD instructions on half-precision numbers"),
 };
 
 int preset_index_of(const char *name) {

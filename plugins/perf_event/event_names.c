@@ -4,6 +4,7 @@
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 #include "common/perf/pfm.h"
+#include "common/perf/vendor.h"
 #include "perf_event/implemented.h"
 #include "perf_event/machine.h"
 
@@ -84,7 +85,7 @@ static const char *note_on(const perf_code_t *code) {
                    : "Happens only in kernel mode, which is counted whatever the domain.";
     if (code->source == PERF_SOURCE_DEVICE) return "Counts every mode, whatever the domain.";
     if (is_known_to_be_unimplemented(code)) return "This PMU lacks the event, and counts 0 for it.";
-    if (code->source != PERF_SOURCE_CORE || machine.core_kinds < 2) return NULL;
+    if (code->source != PERF_SOURCE_CORE || machine.core_kinds < 2) return perf_unpaired_note(code);
     return code->any_core ? "Summed over every kind of core."
                           : "Counts only while the thread runs on this PMU's kind of core.";
 }

@@ -1,5 +1,6 @@
 /* Which kernel events, in which groups, stand for an event of a set. */
 #include "common/perf/host.h"
+#include "common/perf/vendor.h"
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
 
@@ -7,7 +8,12 @@
 
 /* Software events share the main group with CPU events, so that one system call reads them all.
  * But a group counts only where all its members can: on a hybrid CPU each kind has its own. */
-enum { MAIN_GROUP, FIRST_KIND_GROUP, FIRST_DEVICE_GROUP = FIRST_KIND_GROUP + MAX_CORE_KINDS };
+enum {
+    MAIN_GROUP,
+    FLOP_GROUP,
+    FIRST_KIND_GROUP,
+    FIRST_DEVICE_GROUP = FIRST_KIND_GROUP + MAX_CORE_KINDS
+};
 /* Timekeepers' groups count down from these, by the kind of core or the CPU. */
 enum {
     KIND_TIMEKEEPERS = PERF_GROUP_ALONE - 1,
@@ -19,8 +25,10 @@ static bool is_hybrid(void) { return machine.core_kinds > 1; }
 
 static int group_of(const perf_request_t *request, int kind) {
     const perf_code_t *code = request->code;
-    if (request->period || code->exclusive || (request->flags & PAPI_SET_MULTIPLEX))
-        return PERF_GROUP_ALONE;
+    if (request->period || code->exclusive) return PERF_GROUP_ALONE;
+    if (request->flags & PAPI_SET_MULTIPLEX)
+        return kind == NO_KIND && perf_is_overlapping_flop_term(code) ? FLOP_GROUP
+                                                                      : PERF_GROUP_ALONE;
     if (code->source == PERF_SOURCE_DEVICE) return FIRST_DEVICE_GROUP + (int)(code->type & 0xffff);
     return kind == NO_KIND ? MAIN_GROUP : FIRST_KIND_GROUP + kind;
 }

@@ -38,7 +38,9 @@ the_constants_are_the_peers() {
     need_peer
     constants "$PAPI_PEER/include" >theirs
     between "$(wc -l <theirs)" 400 1000
-    constants "$INCLUDE" | diff theirs -
+    # The two half-precision presets follow the last of 7.2's, and move the end.
+    constants "$INCLUDE" | diff theirs - | awk '/^[<>]/ { print $1 $2 }' >changes
+    equal "$(sort changes | xargs)" '<PAPI_END >PAPI_END >PAPI_HP_OPS >PAPI_VEC_HP'
 }
 
 # Prints a line of C for each struct and union of a header, and one for each of its fields.

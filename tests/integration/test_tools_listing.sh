@@ -38,7 +38,7 @@ avail_keeps_papis_lines() {
     has out '^PAPI version             : 7\.2\.0\.0$'
     has out '^PAPI_L1_DCM  0x80000000  Yes   Yes  [A-Z]'
     has out '^PAPI_L1_ICM  0x80000001  No    No   [A-Z]'
-    has out '^Of 108 possible events, 3 are available, of which 1 is derived\.$'
+    has out '^Of 110 possible events, 3 are available, of which 1 is derived\.$'
     run 0 papi_avail -a
     has out '^PAPI_TOT_INS 0x80000032  No   [A-Z].* \(=counts "fruit", really\)$'
     has out '^Of 3 available events, 1 is derived\.$'
@@ -60,7 +60,7 @@ avail_lists_user_events() {
     run 0 env PAPI_USER_EVENTS_FILE=mine.csv papi_avail
     has out '^  User Defined Events$'
     has out '^FRUIT_OF_ALL_SORTS 0xc0000000  Yes   Yes  Both \(PAPI_TOT_INS: =counts "fruit", really'
-    has out '^Of 109 possible events, 4 are available, of which 2 are derived\.$'
+    has out '^Of 111 possible events, 4 are available, of which 2 are derived\.$'
 }
 
 one_event_comes_with_caveats_and_reasons() {
@@ -135,7 +135,7 @@ decode_quotes_for_spreadsheets() {
     run 0 papi_decode -a
     equal "$(grep -c '^PAPI_' out)" 3
     has out "^PAPI_TOT_INS,NOT_DERIVED,[^,]*,\"[^\"]+\",\"[^\"]+\",\"'=counts \"\"fruit\"\", really\",APPLES$"
-    json '.events | length' 108 papi_decode
+    json '.events | length' 110 papi_decode
 }
 
 only_companions_are_offered() {

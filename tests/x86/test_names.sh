@@ -66,6 +66,11 @@ a_hybrids_events_count_on_the_kinds_of_core_that_they_name() {
     has out 'another kind of core'
 }
 
+a_kernel_without_the_merge_event_is_reported() {
+    run 0 setarch --uname-2.6 papi_stat -e PAPI_FP_OPS true
+    has err 'PAPI_FP_OPS: this kernel is older than Linux 5\.6'
+}
+
 case $GUEST_CPU in
 skylake-sp)
     check the_model_gets_its_table skx
@@ -85,6 +90,7 @@ zen4)
     check the_model_gets_its_table amd64_fam19h_zen4
     check terms_fill_the_bits_that_sysfs_names
     check modifiers_choose_the_modes
+    check a_kernel_without_the_merge_event_is_reported
     ;;
 zen5) check the_model_gets_its_table amd64_fam1ah_zen5 ;;
 esac

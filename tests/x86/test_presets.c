@@ -3,6 +3,7 @@
 #include "x86/counting.h"
 
 #include <stdio.h>
+#include <sys/personality.h>
 
 enum { MOST = 128, MILLION = 1000000 };
 
@@ -117,6 +118,41 @@ TEST(flops_have_their_weights) {
     }
 }
 
+/* The kernel gives an old release to a process that asks for it. */
+TEST(amds_flops_warn_of_a_kernel_without_the_merge_event) {
+    PAPI_event_info_t info;
+    int code;
+    assert_ok(PAPI_get_event_info(PAPI_FP_OPS, &info));
+    assert_null(strstr(info.note, "5.6"));
+    int before = personality(UNAME26);
+    PAPI_shutdown();
+    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    assert_ok(PAPI_get_event_info(PAPI_FP_OPS, &info));
+    assert_contains(info.note, "older than Linux 5.6");
+    assert_ok(PAPI_event_name_to_code("cpu/event=0xc2/", &code));
+    assert_ok(PAPI_get_event_info(code, &info));
+    personality((unsigned long)before);
+    assert_string_equal(info.note, "");
+}
+
+/* 256-bit doubles come in bursts. Their weight is 5 times one term less another, which is 4
+ * times either only if both saw the same bursts. */
+TEST(skylakes_flop_terms_take_their_turns_together) {
+    int set = empty_set();
+    long long values[8];
+    assert_ok(PAPI_set_multiplex(set));
+    ADD(set, "PAPI_FP_OPS", "page-faults", "FP_ARITH_INST_RETIRED:0x98", "r1c4", "r2c4", "r4c4");
+    assert_ok(PAPI_start(set));
+    for (int burst = 0; burst < 12; burst++) {
+        for (uint64_t mask = 1; mask < 256; mask++)
+            guest_set_rate(EVERY_CPU, mask << 8 | 0xc7, burst % 3 == 0 && mask & 0x10);
+        run_millions(2 + burst % 4);
+    }
+    assert_ok(PAPI_stop(set, values));
+    assert_true(values[2] > 0);
+    assert_near(values[0], 4.0 * (double)values[2], 0.005 * (double)values[0], "PAPI_FP_OPS");
+}
+
 /* Gives each encoding a rate of its own, and measures each listed preset alone. */
 static int measure_all(int *codes, double *rates) {
     guest_echo_encodings();
@@ -211,6 +247,10 @@ int main(void) {
     };
     const struct CMUnitTest hybrid[] = {
         IN_GUEST(a_thread_that_migrates_is_counted_on_both_kinds_of_core)};
+    const struct CMUnitTest skylake[] = {IN_GUEST(skylakes_flop_terms_take_their_turns_together)},
+                            amd[] = {IN_GUEST(amds_flops_warn_of_a_kernel_without_the_merge_event)};
     return cmocka_run_group_tests(tests, NULL, NULL) +
+           (guest_model_is("skylake-sp") ? cmocka_run_group_tests(skylake, NULL, NULL) : 0) +
+           (is_amd() ? cmocka_run_group_tests(amd, NULL, NULL) : 0) +
            (is_hybrid() ? cmocka_run_group_tests(hybrid, NULL, NULL) : 0);
 }
