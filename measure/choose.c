@@ -1,6 +1,7 @@
 #include "measure/choose.h"
 
 #include "common/ascii.h"
+#include "common/pasted.h"
 #include "measure/collector.h"
 #include "measure/computed.h"
 #include "measure/problems.h"
@@ -8,71 +9,105 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* ---- Lists ---- */
-
-/* Each copies the next item of a list, and returns the rest, or NULL at the end. */
-typedef const char *take_fn(const char *list, char *item);
-
-/* Drops the blanks around an `=`. In cpu/event=1,umask=2/ the comma is the event's own. */
-static const char *take_event(const char *list, char *item) {
-    list += strspn(list, LIST_SEPARATORS);
-    if (!*list) return NULL;
-    char last = '\0';
-    for (bool in_terms = false; *list; list++) {
-        const char *next = list + strspn(list, LIST_BLANKS);
-        if (next > list && *next && (in_terms || *next == '=' || last == '=')) list = next;
-        if (!in_terms && strchr(LIST_SEPARATORS, *list)) break;
-        if (*list == '/') in_terms = !in_terms && strchr(list + 1, '/');
-        *item++ = last = *list;
-    }
-    *item = '\0';
-    return list;
-}
-
-/* A path may have blanks in it. */
-static const char *take_group(const char *list, char *item) {
-    list += strspn(list, LIST_SEPARATORS);
-    size_t length = strcspn(list, ",;");
-    if (!memchr(list, '/', length)) length = strcspn(list, LIST_SEPARATORS);
-    while (length > 0 && strchr(LIST_SEPARATORS, list[length - 1])) length--;
-    *(char *)mempcpy(item, list, length) = '\0';
-    return length > 0 ? list + length : NULL;
-}
-
-typedef void choose_fn(struct plan *plan, struct collector *collector, char *item);
-
-static void choose_each(struct plan *plan, struct collector *collector, const char *list,
-                        take_fn *take, choose_fn *choose) {
-    char *item = malloc(strlen(list) + 1);
-    if (!item) problem("out of memory for the list \"%.200s\"", list);
-    while (item && (list = take(list, item))) choose(plan, collector, item);
-    free(item);
-}
+#include <sys/param.h>
+#include <unistd.h>
 
 /* ---- Events ---- */
 
-static enum value_choice take_suffix(char *item) {
-    char *suffix = strrchr(item, '=');
-    if (!suffix) return VALUE_NATURAL;
-    for (enum value_choice choice = VALUE_DELTA; choice <= VALUE_INSTANT; choice++)
-        if (papillon_name_distance(suffix, choice == VALUE_DELTA ? "=delta" : "=instant") == 0) {
-            *suffix = '\0';
-            return choice;
-        }
-    return VALUE_NATURAL;
+struct choosing {
+    struct plan *plan;
+    struct collector *collector;
+    const struct event_listener *listener; /* or NULL */
+};
+
+enum { NOT_PLANNED = -1, AS_METRIC = -2 };
+
+/* After a vendor's name, two of perf's letters have a meaning of libpfm4's. */
+static void warn_of_other_meaning(const char *name) {
+    const char *colon = strrchr(name, ':'), *dot = strchr(name, '.');
+    if (!colon || !dot || dot > colon || strchr(name, '/')) return;
+    if (strcmp(colon, ":e") == 0)
+        problem("in %.900s, :e counts edges; write :e=1 for that, or :excl for perf's :e", name);
+    if (strcmp(colon, ":I") == 0)
+        problem("in %.900s, :I inverts the count; write :i=1 for that, or leave it out", name);
 }
 
-static void choose_event(struct plan *plan, struct collector *collector, char *item) {
-    enum value_choice choice = take_suffix(item);
-    bool is_added = choice != VALUE_INSTANT && computed_is_ratio(item)
-                        ? computed_add(plan, collector, item)
-                        : plan_add_event(plan, collector, item, choice) >= 0;
-    if (!is_added) collector_report_refusal(collector, item);
+/* Returns a position or one of the above. Says why, unless that is because its group is full. */
+static int add_listed(const struct choosing *choosing, const struct listed_event *event) {
+    struct plan *plan = choosing->plan;
+    struct collector *collector = choosing->collector;
+    collector->is_full = false;
+    if (choosing->listener && choosing->listener->is_own(event->name)) return NOT_PLANNED;
+    int position;
+    if (event->choice != VALUE_INSTANT && computed_is_ratio(event->name))
+        position = computed_add(plan, collector, event->name) ? AS_METRIC : NOT_PLANNED;
+    else
+        position = plan_add_labelled_event(plan, collector, event->name, event->choice,
+                                           event->is_renamed ? event->label : NULL);
+    if (position >= 0) warn_of_other_meaning(event->name);
+    if (position == NOT_PLANNED && !(collector->is_full && plan->open_counter_group))
+        collector_report_refusal(collector, event->name);
+    return position;
+}
+
+static bool spans_components(const struct plan *plan, size_t first) {
+    for (size_t i = first; i < plan->count; i++)
+        if (plan->events[i]->component != plan->events[first]->component) return true;
+    return false;
+}
+
+/* Returns false, with nothing added, if they do not fit. */
+static bool add_together(const struct choosing *choosing, const struct list_item *item,
+                         int *positions) {
+    struct plan *plan = choosing->plan;
+    size_t first = plan->count;
+    plan_begin_counter_group(plan, choosing->collector);
+    for (size_t i = 0; i < item->count; i++) {
+        positions[i] = add_listed(choosing, &item->events[i]);
+        if (positions[i] == NOT_PLANNED && choosing->collector->is_full &&
+            plan->open_counter_group) {
+            plan_drop_counter_group(plan, choosing->collector);
+            return false;
+        }
+    }
+    if (plan->open_counter_group && spans_components(plan, first))
+        problem("%.*s has events of several components, and only those of one count together",
+                MIN(item->length, 900), item->text);
+    plan_end_counter_group(plan);
+    return true;
+}
+
+static void choose_item(const struct list_item *item, void *context) {
+    const struct choosing *choosing = context;
+    const char *mistake = item->count > MOST_EVENTS ? "a run has at most 512 events" : item->mistake;
+    if (mistake) {
+        problem("cannot count %.*s: %s", MIN(item->length, 900), item->text, mistake);
+        return;
+    }
+    int positions[MOST_EVENTS];
+    bool is_together = item->is_group && add_together(choosing, item, positions);
+    bool is_refused = item->is_group && !is_together && !item->is_weak;
+    if (is_refused)
+        problem("cannot count %.*s: %s; make the group smaller, or put :W after it to let its "
+                "events take turns",
+                MIN(item->length, 900), item->text, choosing->collector->refusal);
+    for (size_t i = 0; i < item->count; i++) {
+        int position = is_together  ? positions[i]
+                       : is_refused ? NOT_PLANNED
+                                    : add_listed(choosing, &item->events[i]);
+        if (choosing->listener && position != AS_METRIC)
+            choosing->listener->hear(&item->events[i], position, choosing->listener->context);
+    }
+}
+
+void choose_events_for(const struct event_listener *listener, struct plan *plan,
+                       struct collector *collector, const char *list) {
+    if (!event_list_visit(list, choose_item, &(struct choosing){plan, collector, listener}))
+        problem("out of memory for the list \"%.200s\"", list);
 }
 
 void choose_events(struct plan *plan, struct collector *collector, const char *list) {
-    choose_each(plan, collector, list, take_event, choose_event);
+    choose_events_for(NULL, plan, collector, list);
 }
 
 /* ---- Groups ---- */
@@ -227,12 +262,28 @@ static bool add_group(struct plan *plan, struct collector *collector, const char
     return is_whole;
 }
 
-static void choose_group(struct plan *plan, struct collector *collector, char *item) {
-    add_group(plan, collector, item, false);
+static char *without_separators(char *text) {
+    text += strspn(text, LIST_SEPARATORS);
+    for (char *end = strchr(text, '\0'); end > text && strchr(LIST_SEPARATORS, end[-1]);)
+        *--end = '\0';
+    return text;
+}
+
+/* A path may have blanks in it, and any character if the file is there. */
+static void add_groups_between_commas(struct plan *plan, struct collector *collector, char *text) {
+    text = without_separators(text);
+    bool is_path = strchr(text, '/');
+    if (!is_path || access(text, F_OK) != 0)
+        text = without_separators(pasted_clean(text, PASTED_PUNCTUATION_TOO));
+    for (char *name; (name = strsep(&text, is_path ? "" : LIST_SEPARATORS));)
+        if (*name) add_group(plan, collector, name, false);
 }
 
 void choose_groups(struct plan *plan, struct collector *collector, const char *list) {
-    choose_each(plan, collector, list, take_group, choose_group);
+    char *copy = strdup(list), *rest = copy;
+    if (!copy) problem("out of memory for the list \"%.200s\"", list);
+    for (char *part; (part = strsep(&rest, ",;"));) add_groups_between_commas(plan, collector, part);
+    free(copy);
 }
 
 bool choose_group_if_possible(struct plan *plan, struct collector *collector, const char *name) {

@@ -3,13 +3,21 @@
 #ifndef MEASURE_CHOOSE_H
 #define MEASURE_CHOOSE_H
 
-#include "measure/plan.h"
+#include "measure/event_list.h"
 
-#define LIST_BLANKS " \t\r\n"
-#define LIST_SEPARATORS ",;\"'" LIST_BLANKS
-
-/* An event may end in `=delta` or `=instant`. */
 void choose_events(struct plan *plan, struct collector *collector, const char *list);
+
+/* For a caller that has events of its own, and that follows the order of the list. */
+struct event_listener {
+    bool (*is_own)(const char *name);
+    /* Hears of each event but those that become metrics. `position` is -1 if it is not in the plan.
+     */
+    void (*hear)(const struct listed_event *event, int position, void *context);
+    void *context;
+};
+void choose_events_for(const struct event_listener *listener, struct plan *plan,
+                       struct collector *collector, const char *list);
+
 void choose_groups(struct plan *plan, struct collector *collector, const char *list);
 
 /* Takes what it can of a group, in silence. Returns whether that is all it must have. */

@@ -11,6 +11,7 @@
 
 struct component_set {
     int handle, component, scope;
+    unsigned counter_group;
     bool is_multiplexed;
     bool is_of_thread;
     bool has_failed; /* at its last read, so what it has counted since belongs to no interval */
@@ -27,6 +28,7 @@ void collector_init(struct collector *collector, const struct plan *plan, struct
 
 int collector_refuse(struct collector *collector, const char *reason) {
     snprintf(collector->refusal, sizeof collector->refusal, "%s", reason);
+    collector->is_full = false;
     return -1;
 }
 
@@ -55,8 +57,12 @@ static int configure(struct component_set *set, const struct target *target) {
     int status = PAPI_assign_eventset_component(set->handle, set->component);
     if (status != PAPI_OK) return status;
     set->is_multiplexed = target->is_multiplexed && PAPI_set_multiplex(set->handle) == PAPI_OK;
+    if (set->counter_group) status = papillon_count_together(set->handle);
+    if (status != PAPI_OK) return status;
     if (target->kind == TARGET_OWN_THREAD || set->scope == PAPILLON_SCOPE_NODE) return PAPI_OK;
     if (target->kind == TARGET_TASK) return collector_aim_at_task(set->handle, target);
+    if (target->is_one_cpu)
+        return PAPI_set_opt(PAPI_CPU_ATTACH, &(PAPI_option_t){.cpu = {set->handle, target->cpu}});
     PAPI_option_t everything = {
         .granularity = {.eventset = set->handle, .granularity = PAPI_GRN_SYS_CPU}};
     return PAPI_set_opt(PAPI_GRANUL, &everything);
@@ -76,20 +82,27 @@ static void drop_set(struct collector *collector, struct component_set *set) {
     memmove(set, set + 1, (collector->set_count - (size_t)(set - collector->sets)) * sizeof *set);
 }
 
+void collector_drop_counter_group(struct collector *collector, unsigned group) {
+    for (size_t i = collector->set_count; i-- > 0;)
+        if (collector->sets[i].counter_group == group) drop_set(collector, &collector->sets[i]);
+}
+
 /* A process's I/O would include the files that a node's sensors are read from. */
 static bool is_read_inside(const struct component_set *set, const struct planned_event *event) {
     int step = set->scope - event->own_scope;
-    return step ? step < 0 : set->component < event->component;
+    if (!step) step = set->component - event->component;
+    return step ? step < 0 : set->counter_group < event->counter_group;
 }
 
-/* Returns the set for the event's component and scope, which may be new and have no handle yet;
+/* Returns the set for the event's component, scope and counter group, which may be new and have no handle yet;
  * NULL if memory is out. */
 static struct component_set *set_for(struct collector *collector,
                                      const struct planned_event *event) {
     size_t at = 0;
     while (at < collector->set_count && is_read_inside(&collector->sets[at], event)) at++;
     if (at < collector->set_count && collector->sets[at].component == event->component &&
-        collector->sets[at].scope == event->own_scope)
+        collector->sets[at].scope == event->own_scope &&
+        collector->sets[at].counter_group == event->counter_group)
         return &collector->sets[at];
     struct component_set *sets =
         realloc(collector->sets, (collector->set_count + 1) * sizeof *sets);
@@ -97,16 +110,17 @@ static struct component_set *set_for(struct collector *collector,
     collector->sets = sets;
     memmove(sets + at + 1, sets + at, (collector->set_count++ - at) * sizeof *sets);
     sets[at] = (struct component_set){PAPI_NULL, event->component, event->own_scope,
+                                      .counter_group = event->counter_group,
                                       .is_of_thread = event->own_scope == PAPILLON_SCOPE_THREAD};
     return &sets[at];
 }
 
 static void explain_refusal(struct collector *collector, const struct component_set *set,
                             int status) {
-    bool is_full = (status == PAPI_ECNFLCT || status == PAPI_ECOUNT) && set->count > 0 &&
-                   !collector->target.is_multiplexed;
+    collector->is_full = (status == PAPI_ECNFLCT || status == PAPI_ECOUNT) && set->count > 0;
+    bool could_take_turns = collector->is_full && !collector->target.is_multiplexed;
     snprintf(collector->refusal, sizeof collector->refusal, "%s%s", papillon_error_detail(),
-             is_full ? " (for regions, set PAPI_MULTIPLEX=1)" : "");
+             could_take_turns ? " (for regions, set PAPI_MULTIPLEX=1)" : "");
 }
 
 /* Each component makes sure only of its own set, but those of one thread may compete for the CPU's

@@ -10,6 +10,8 @@ struct target {
     enum { TARGET_OWN_THREAD, TARGET_TASK, TARGET_ALL_CPUS } kind;
     int thread;             /* TARGET_TASK: this thread, and all that it starts */
     bool from_exec;         /* TARGET_TASK */
+    bool is_one_cpu;        /* TARGET_ALL_CPUS: just the next */
+    unsigned cpu;
     bool is_further_thread; /* events of the process and the node are elsewhere, and 0 here */
     bool is_multiplexed;    /* where the component can */
 };
@@ -27,12 +29,14 @@ struct collector {
     long long *values;
     double *shares;
     char refusal[REFUSAL_SIZE]; /* why the last event could not be added */
+    bool is_full;               /* whether that is for lack of a counter */
 };
 
 /* Add events with plan_add_event if this is the plan's first collector, and else all at once. */
 void collector_init(struct collector *collector, const struct plan *plan, struct target target);
 bool collector_add_planned(struct collector *collector); /* false if one of them was a problem */
 bool collector_add(struct collector *collector, const struct planned_event *event, size_t position);
+void collector_drop_counter_group(struct collector *collector, unsigned group);
 
 /* Keeps the reason and returns -1. */
 int collector_refuse(struct collector *collector, const char *reason);

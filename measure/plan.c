@@ -45,37 +45,59 @@ static int describe(struct planned_event *event, enum value_choice choice) {
     return PAPI_OK;
 }
 
+static bool has_key(const struct plan *plan, const char *key) {
+    for (size_t i = 0; i < plan->count; i++)
+        if (strcmp(plan->events[i]->key, key) == 0) return true;
+    return false;
+}
+
 /* Returns a copy with its names, in one allocation. */
-static struct planned_event *copy_event(const struct planned_event *event, const char *name) {
-    size_t room = strlen(event->component_name) + sizeof ":::" + strlen(name);
-    struct planned_event *copy = malloc(sizeof *copy + room + strlen(event->definition) + 1);
+static struct planned_event *copy_event(const struct plan *plan, const struct planned_event *event,
+                                        const char *name, const char *label) {
+    size_t room = strlen(event->component_name) + strlen(label) + sizeof ":::#1000";
+    struct planned_event *copy =
+        malloc(sizeof *copy + strlen(event->definition) + 1 + strlen(name) + 1 + room);
     if (!copy) return NULL;
     *copy = *event;
-    char *full = (char *)(copy + 1);
-    snprintf(full, room, "%s:::%s", event->component_name, name);
-    copy->name = full + room - 1 - strlen(name);
-    copy->definition = memcpy(full + room, event->definition, strlen(event->definition) + 1);
-    copy->key = is_reserved(name) ? full : copy->name;
+    copy->definition = (char *)(copy + 1);
+    copy->name = stpcpy((char *)(copy + 1), event->definition) + 1;
+    char *end = copy->key = stpcpy(copy->name, name) + 1;
+    if (is_reserved(label)) end = stpcpy(stpcpy(end, event->component_name), ":::");
+    end = stpcpy(end, label);
+    for (unsigned short number = 2; has_key(plan, copy->key); number++)
+        snprintf(end, sizeof "#1000", "#%d", number % 1000);
     return copy;
 }
 
 int plan_add_event(struct plan *plan, struct collector *collector, const char *name,
                    enum value_choice choice) {
+    return plan_add_labelled_event(plan, collector, name, choice, NULL);
+}
+
+int plan_add_labelled_event(struct plan *plan, struct collector *collector, const char *name,
+                            enum value_choice choice, const char *label) {
     char definition[DEFINITION_SIZE];
-    struct planned_event event = {.definition = definition};
+    struct planned_event event = {.definition = definition,
+                                  .counter_group = plan->open_counter_group};
     int status = PAPI_event_name_to_code(name, &event.code);
     if (status == PAPI_OK) status = describe(&event, choice);
     if (status == PAPI_OK) status = definition_text(event.code, definition);
     if (status != PAPI_OK) return collector_refuse(collector, papillon_error_detail());
 
     for (size_t i = 0; i < plan->count; i++) {
-        if (plan->events[i]->code != event.code) continue;
-        if (plan->events[i]->is_instant == event.is_instant) return (int)i;
-        return collector_refuse(collector, "it cannot be both `delta` and `instant` in one run");
+        const struct planned_event *known = plan->events[i];
+        if (known->code != event.code) continue;
+        if (known->is_instant != event.is_instant)
+            return collector_refuse(collector,
+                                    "it cannot be both `delta` and `instant` in one run");
+        if (plan->open_counter_group && known->counter_group != plan->open_counter_group) continue;
+        if (!label || strcmp(label, known->key) == 0) return (int)i;
+        /* A set takes an event once, so under a second name it needs a set of its own. */
+        if (known->counter_group == 0) event.counter_group = ++plan->counter_groups;
     }
     if (plan->count == MOST_EVENTS)
         return collector_refuse(collector, "a run has at most 512 events");
-    struct planned_event *added = copy_event(&event, name);
+    struct planned_event *added = copy_event(plan, &event, name, label ? label : name);
     if (!added) return collector_refuse(collector, "out of memory");
     if (!collector_add(collector, added, plan->count)) {
         free(added);
@@ -86,6 +108,32 @@ int plan_add_event(struct plan *plan, struct collector *collector, const char *n
         added->scope = PAPILLON_SCOPE_PROCESS;
     plan->events[plan->count] = added;
     return (int)plan->count++;
+}
+
+void plan_begin_counter_group(struct plan *plan, const struct collector *collector) {
+    if (collector->target.is_multiplexed) plan->open_counter_group = ++plan->counter_groups;
+}
+
+void plan_end_counter_group(struct plan *plan) { plan->open_counter_group = 0; }
+
+static bool lacks_terms(const struct plan *plan, const struct planned_metric *metric) {
+    for (size_t i = 0; i < metric->term_count; i++)
+        if (metric->terms[i].position >= plan->count) return true;
+    return false;
+}
+
+void plan_drop_counter_group(struct plan *plan, struct collector *collector) {
+    unsigned group = plan->open_counter_group;
+    plan_end_counter_group(plan);
+    if (!group) return;
+    collector_drop_counter_group(collector, group);
+    while (plan->count > 0 && plan->events[plan->count - 1]->counter_group == group)
+        free(plan->events[--plan->count]);
+    for (struct planned_metric **link = &plan->metrics; *link;)
+        if (lacks_terms(plan, *link))
+            plan_remove_metric(link);
+        else
+            link = &(*link)->next;
 }
 
 static const char *pack(char **room, const char *text) {
@@ -148,12 +196,15 @@ void plan_add_metric(struct plan *plan, const struct planned_metric *metric,
     free(added);
 }
 
+void plan_remove_metric(struct planned_metric **link) {
+    struct planned_metric *metric = *link;
+    *link = metric->next;
+    papillon_metric_free(metric->compiled);
+    free(metric);
+}
+
 void plan_free(struct plan *plan) {
     for (size_t i = 0; i < plan->count; i++) free(plan->events[i]);
-    for (struct planned_metric *metric = plan->metrics, *next; metric; metric = next) {
-        next = metric->next;
-        papillon_metric_free(metric->compiled);
-        free(metric);
-    }
+    while (plan->metrics) plan_remove_metric(&plan->metrics);
     free(plan);
 }

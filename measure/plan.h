@@ -17,6 +17,7 @@ struct planned_event {
     int own_scope, scope;          /* PAPILLON_SCOPE_*: by itself, and on the plan's target */
     char device[PAPI_MAX_STR_LEN]; /* or "" */
     double scale;
+    unsigned counter_group; /* those with the same number take their turns together; 0 for none */
     bool is_level;     /* the library gives a level, not a total */
     bool needs_resets; /* each interval must be evaluated on its own */
     bool is_instant;   /* a region takes its last value, not its growth */
@@ -35,6 +36,7 @@ struct plan {
     size_t count;
     struct planned_event *events[MOST_EVENTS];
     struct planned_metric *metrics;
+    unsigned counter_groups, open_counter_group; /* the last number given; the one being filled */
 };
 
 struct collector;
@@ -45,10 +47,25 @@ enum value_choice { VALUE_NATURAL, VALUE_DELTA, VALUE_INSTANT };
 int plan_add_event(struct plan *plan, struct collector *collector, const char *name,
                    enum value_choice choice);
 
+/* The same, with `label` as its key. Any key that is taken gains a number, as in `cycles#2`. */
+int plan_add_labelled_event(struct plan *plan, struct collector *collector, const char *name,
+                            enum value_choice choice, const char *label);
+
+/* The events that are added in between count at the same times as the others of their component,
+ * even those that the plan has already. One that does not fit is refused with collector->is_full.
+ * Where nothing takes turns, this changes nothing. */
+void plan_begin_counter_group(struct plan *plan, const struct collector *collector);
+void plan_end_counter_group(struct plan *plan);
+/* Ends it too, but takes back its events and the metrics that use them. */
+void plan_drop_counter_group(struct plan *plan, struct collector *collector);
+
 /* Copies the texts and terms of `metric`. One whose name is taken by another formula is renamed
  * after its group. */
 void plan_add_metric(struct plan *plan, const struct planned_metric *metric,
                      const papillon_term_t *terms);
+
+/* Takes the metric that `*link` points to out of its list, and frees it. */
+void plan_remove_metric(struct planned_metric **link);
 
 /* For a plan on the heap that no collector uses. */
 void plan_free(struct plan *plan);

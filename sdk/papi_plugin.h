@@ -78,6 +78,8 @@ typedef struct papi_event {
     /* The device that it measures, by a name that is the same in every process, such as a UUID;
      * under 128 bytes. Reports count an event of PAPI_SCOPE_NODE once for each device. */
     const char *device;
+    /* Not 0 if `describe` would give another event for this name in another letter case. */
+    int case_matters;
 } papi_event_t;
 
 /* Hands one event to the library. Stop and return its result if that is not PAPI_OK. */
@@ -107,7 +109,10 @@ enum {
     PAPI_SET_FROM_EXEC = 1 << 3, /* the first start takes effect when `thread` calls exec */
     /* Set for any plugin, just for close: this process is a forked child. Free memory and close
      * descriptors, but do nothing that the parent would notice. */
-    PAPI_SET_FORKED = 1 << 4
+    PAPI_SET_FORKED = 1 << 4,
+    /* Only with PAPI_SET_MULTIPLEX: the events should take their turns all at once, and one that
+     * does not fit beside the others is PAPI_ECNFLCT. */
+    PAPI_SET_TOGETHER = 1 << 5
 };
 
 /* Bits of papi_set_t.traits. */

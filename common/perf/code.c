@@ -33,6 +33,7 @@ int perf_code_emit(const perf_code_t *code, papi_event_t event, papi_emit_fn *em
     kept_codes = kept;
     event.id = (uintptr_t)&kept->code;
     event.scale = code->scale;
+    event.case_matters = code->case_matters;
     if (*code->unit) event.units = kept->code.unit;
     if (code->snapshot) event.kind = PAPI_KIND_GAUGE;
     return emit(sink, &event);

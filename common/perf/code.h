@@ -24,7 +24,10 @@ typedef struct {
     int cpu;        /* the one CPU to count on, or -1 */
     unsigned char precise;
     uint64_t period; /* makes a precise event a sampling one where it has no overflow threshold */
-    bool exclusive, exclude_guest, exclude_host;
+    bool exclusive, exclude_guest, exclude_host, exclude_idle;
+    bool pinned;       /* it keeps its counter in a multiplexed set */
+    bool most_precise; /* `precise` stands for the most that the CPU has, which may be 0 */
+    bool case_matters; /* perf has both h and H, and both p and P */
     /* A generic or rNNNN event, which each kind of core of a hybrid CPU can count. */
     bool any_core;
     /* The name lacks a mask: it can be looked up, to list its masks, but not opened. */

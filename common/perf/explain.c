@@ -203,6 +203,13 @@ int perf_explain_full(const char *name) {
                      name, perf_sysctl("nmi_watchdog", 0) ? "; " FREE_THE_WATCHDOG : "");
 }
 
+int perf_explain_full_group(const char *name) {
+    return perf_fail(PAPI_ECNFLCT,
+                     "no counter is left for %s beside the events that must count together with "
+                     "it%s",
+                     name, perf_sysctl("nmi_watchdog", 0) ? "; " FREE_THE_WATCHDOG : "");
+}
+
 int perf_explain_read(long got) {
     if (got == 0)
         return perf_fail(PAPI_ECNFLCT,

@@ -9,6 +9,7 @@ int perf_explain_open(const perf_request_t *request, int error);
 
 /* Records that an event would count alone but not beside the set's others. Returns PAPI_ECNFLCT. */
 int perf_explain_full(const char *name);
+int perf_explain_full_group(const char *name);
 
 /* Records a read that gave `got` bytes, or -1, and returns its PAPI code. Safe in a handler. */
 int perf_explain_read(long got);

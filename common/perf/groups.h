@@ -73,7 +73,7 @@ typedef struct {
 
 /* Opens one event, stopped. A failure is explained and changes nothing. Nothing is opened where
  * there is nothing to count: a kind of core without CPUs, or a descendant that has ended. A
- * multiplexed group that is full is followed by another. */
+ * multiplexed group that is full is followed by another, unless it has PAPI_SET_TOGETHER. */
 int perf_groups_add(perf_groups_t *groups, const perf_request_t *request);
 
 /* Likewise, once for each of `cpus`, counting all work there. */

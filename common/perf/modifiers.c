@@ -15,15 +15,25 @@ static int level_of(char letter) {
     }
 }
 
-static bool apply_letters(const char *letters, perf_code_t *code) {
-    int domain = 0, precise = code->precise;
-    for (; *letters; letters++) {
-        bool is_precise = (*letters | ' ') == 'p';
-        if (is_precise ? ++precise > 3 : !level_of(*letters)) return false;
-        domain |= level_of(*letters);
+/* Takes only those of perf's letters that are in `allowed`. Some mean nothing to one counter: S is
+ * about samples, and W about a group. */
+static bool apply_letters(const char *letters, const char *allowed, perf_code_t *code) {
+    if (letters[strspn(letters, allowed)]) return false;
+    perf_code_t changed = *code;
+    for (const char *letter = letters; *letter; letter++) {
+        if (*letter != 'H') changed.domain |= level_of(*letter);
+        if (*letter == 'p' && ++changed.precise > 3) return false;
     }
-    code->domain |= domain;
-    code->precise = (unsigned char)precise;
+    bool guest = strchr(letters, 'G'), host = strchr(letters, 'H');
+    if (guest || host) changed.exclude_guest = !guest, changed.exclude_host = !host;
+    if (strchr(letters, 'P')) changed.most_precise = true, changed.precise = 1;
+    if (strchr(letters, 'I')) changed.exclude_idle = true;
+    if (strchr(letters, 'D')) changed.pinned = true;
+    if (strchr(letters, 'e')) changed.exclusive = true;
+    if (strpbrk(letters, "hHpP")) changed.case_matters = true;
+    /* A PMU that knows no modes refuses to leave anything out, and counts only on the host. */
+    if (host && changed.source == PERF_SOURCE_DEVICE) changed.exclude_guest = false;
+    *code = changed;
     return true;
 }
 
@@ -36,9 +46,9 @@ static bool is_setting(const char *item, const char *key, uint64_t highest, uint
     return *rest == '=' && perf_parse_number(rest + 1, value) && *value <= highest;
 }
 
-bool perf_modifier_apply(const char *item, perf_code_t *code) {
+static bool apply_setting(const char *item, perf_code_t *code) {
     uint64_t value;
-    if (level_of(*item) && is_setting(item + 1, "", 1, &value))
+    if (level_of(*item) && item[1] && is_setting(item + 1, "", 1, &value))
         *(value ? &code->domain : &code->domain_off) |= level_of(*item);
     else if (is_setting(item, "cpu", PERF_MAX_CPUS - 1, &value))
         code->cpu = (int)value;
@@ -46,26 +56,41 @@ bool perf_modifier_apply(const char *item, perf_code_t *code) {
         code->precise = (unsigned char)value;
     else if (is_setting(item, "excl", 1, &value))
         code->exclusive = value;
+    else if (is_setting(item, "pinned", 1, &value))
+        code->pinned = value;
     else if (is_setting(item, "mg", 1, &value))
         code->exclude_guest = !value;
     else if (is_setting(item, "mh", 1, &value))
         code->exclude_host = !value;
     else if (is_setting(item, "period", UINT64_MAX, &value))
         code->period = value;
-    else if (!is_setting(item, "freq", UINT64_MAX, &value) &&
-             !is_setting(item, "pinned", 1, &value))
-        return apply_letters(item, code);
+    else
+        return is_setting(item, "freq", UINT64_MAX, &value);
     return true;
+}
+
+/* After a vendor's name, e is the edge and I inverts, and S or W is likelier a mistaken mask. */
+bool perf_modifier_apply(const char *item, perf_code_t *code) {
+    return apply_setting(item, code) ||
+           (strcmp(item, "e") != 0 && apply_letters(item, "uUkKhHGpPDe", code));
+}
+
+static int refuse(const char *item) {
+    if (*item && !item[strspn(item, "ukhHGpPDeISWb")] && strchr(item, 'b'))
+        return perf_fail(PAPI_ENOEVNT, "perf's modifier `b`, which counts through BPF, is not "
+                                       "supported; the count is the same without it");
+    return perf_fail(PAPI_ENOEVNT,
+                     "`%s` is not a valid modifier; these are perf's letters ukhHGIpPSDWe, :cpu=N, "
+                     ":precise=N, :period=N, :excl, :pinned, :mg and :mh",
+                     item);
 }
 
 int perf_modifiers_apply(const char *modifiers, perf_code_t *code) {
     char copy[PERF_MAX_NAME], *list = copy;
     snprintf(copy, sizeof copy, "%s", modifiers);
     for (char *item; (item = strsep(&list, ":"));)
-        if (!perf_modifier_apply(item = perf_trim(item), code))
-            return perf_fail(PAPI_ENOEVNT,
-                             "`%s` is not a valid modifier; these are :u, :k, :h, :cpu=N, "
-                             ":precise=N, :excl, :mg and :mh",
-                             item);
+        if (!apply_setting(item = perf_trim(item), code) &&
+            !apply_letters(item, "uUkKhHGpPDeISW", code))
+            return refuse(item);
     return PAPI_OK;
 }

@@ -40,7 +40,7 @@ bool perf_name_split(const char *name, perf_pmu_name_t *parts);
  * PAPI_ENOEVNT. */
 int perf_modifiers_apply(const char *modifiers, perf_code_t *code);
 
-/* Applies one item of such a list, if it is a valid one. */
+/* Applies one item of such a list, if it is a valid one after a vendor's name. */
 bool perf_modifier_apply(const char *item, perf_code_t *code);
 
 #endif

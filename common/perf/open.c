@@ -89,8 +89,13 @@ static bool is_precise(const perf_code_t *code) {
 /* The kernel takes a precise event only with a period. A set gets its thresholds after its events,
  * so until then one stands in that shows whether the CPU can do it. */
 static uint64_t period_of(const perf_request_t *request) {
-    if (request->period || !is_precise(request->code)) return request->period;
-    return request->code->period ? request->code->period : 1 << 19;
+    const perf_code_t *code = request->code;
+    if (request->period || !is_precise(code)) return request->period;
+    return code->period || code->most_precise ? code->period : 1 << 19;
+}
+
+static bool is_pinned_among_turns(const perf_request_t *request) {
+    return request->code->pinned && (request->flags & PAPI_SET_MULTIPLEX);
 }
 
 /* Members are opened enabled, and only a leader is ever switched: switching each member of a
@@ -110,7 +115,7 @@ static int open_event(const perf_request_t *request, int leader_fd) {
                             .wakeup_events = request->period != 0,
                             .precise_ip = period_of(request) ? code->precise & 3U : 0U,
                             .disabled = leads,
-                            .pinned = leads && !is_timed(request),
+                            .pinned = leads && (!is_timed(request) || is_pinned_among_turns(request)),
                             .exclusive = leads && code->exclusive,
                             .enable_on_exec = leads && awaits_exec(request),
                             .inherit = is_inherited(request),
@@ -128,8 +133,12 @@ static int open_event(const perf_request_t *request, int leader_fd) {
     if (request->user_reads) all.attr.config1 |= 2; /* the `rdpmc` term of Arm's PMU */
 #endif
     int thread = request->flags & PAPI_SET_SYSTEM ? -1 : request->thread;
-    return (int)syscall(SYS_perf_event_open, &all, thread, request->cpu, leader_fd,
-                        PERF_FLAG_FD_CLOEXEC);
+    if (code->most_precise && all.attr.precise_ip) all.attr.precise_ip = 3;
+    for (;; all.attr.precise_ip--) {
+        int fd = (int)syscall(SYS_perf_event_open, &all, thread, request->cpu, leader_fd,
+                              PERF_FLAG_FD_CLOEXEC);
+        if (fd >= 0 || !code->most_precise || !all.attr.precise_ip) return fd;
+    }
 }
 
 static perf_counter_t *last_member(const perf_groups_t *groups, const perf_request_t *request) {
@@ -191,16 +200,23 @@ static int explain_unless_void(const perf_request_t *request, int error) {
 /* An event that takes turns, or needs no counter, is just as good in another group. */
 static bool may_lead_another_group(const perf_request_t *request) {
     perf_source_t source = request->code->source;
-    return (request->flags & PAPI_SET_MULTIPLEX) ||
+    return (request->flags & (PAPI_SET_MULTIPLEX | PAPI_SET_TOGETHER)) == PAPI_SET_MULTIPLEX ||
            (source != PERF_SOURCE_CORE && source != PERF_SOURCE_DEVICE);
+}
+
+static int explain_full(const perf_request_t *request) {
+    bool is_together = request->flags & PAPI_SET_TOGETHER;
+    return (is_together ? perf_explain_full_group : perf_explain_full)(request->name);
 }
 
 static int add_counter(perf_groups_t *groups, const perf_request_t *request) {
     if (!make_room(groups)) return perf_fail_no_memory();
     perf_counter_t *last = last_member(groups, request);
     if (last && (request->flags & PAPI_SET_MULTIPLEX) &&
-        !perf_trial_fits_group(groups, last->leader, request->code))
+        !perf_trial_fits_group(groups, last->leader, request->code)) {
+        if (!may_lead_another_group(request)) return explain_full(request);
         last = NULL;
+    }
     perf_descriptor_t *leader = last ? &groups->counters[last->leader].descriptor : NULL;
     int leader_fd = leader ? perf_descriptor_number(leader) : -1;
     if (leader && leader_fd < 0) return perf_descriptor_fail();
@@ -210,7 +226,7 @@ static int add_counter(perf_groups_t *groups, const perf_request_t *request) {
         fd = open_event(request, -1);
         if (fd >= 0 && !may_lead_another_group(request)) {
             close(fd);
-            return perf_explain_full(request->name);
+            return explain_full(request);
         }
         last = NULL;
     }
@@ -230,16 +246,34 @@ static int add_for_one_thread(perf_groups_t *groups, const perf_request_t *reque
     return result == PAPI_OK ? add_counter(groups, request) : result;
 }
 
+/* The kernel would take most of these, and count as if they were not there. */
+static int check_modifiers(const perf_request_t *request) {
+    const perf_code_t *code = request->code;
+    if (code->exclude_host && code->source != PERF_SOURCE_CORE)
+        return perf_fail(PAPI_EINVAL,
+                         "%s: only the CPU's events can leave out the host, as `G` and `mh=0` ask",
+                         request->name);
+    if (code->exclude_idle && (request->flags & PAPI_SET_SYSTEM))
+        return perf_fail(PAPI_EINVAL, "%s: a CPU's count cannot leave out idle time, as `I` asks",
+                         request->name);
+    if (code->pinned && (request->flags & PAPI_SET_TOGETHER))
+        return perf_fail(PAPI_EINVAL, "%s: `D` cannot pin one event of a group; pin them all",
+                         request->name);
+    if ((!code->precise || !period_of(request)) && perf_needs_precise(code))
+        return perf_fail(PAPI_EINVAL,
+                         "%s counts only when it is sampled precisely; add :precise=2:period=N",
+                         request->name);
+    return PAPI_OK;
+}
+
 int perf_groups_add(perf_groups_t *groups, const perf_request_t *request) {
     if (request->code->needs_mask)
         return perf_fail(PAPI_EATTR, "%s needs a mask; `papi_native_avail -e %s` lists them",
                          request->name, request->name);
-    if (!request->code->precise && perf_needs_precise(request->code))
-        return perf_fail(PAPI_EINVAL,
-                         "%s counts only when it is sampled precisely; add :precise=2:period=N",
-                         request->name);
     size_t count_before = groups->count;
-    int result = add_for_one_thread(groups, request);
+    int result = check_modifiers(request);
+    if (result != PAPI_OK) return result;
+    result = add_for_one_thread(groups, request);
     for (size_t i = 0; !result && i < request->descendant_count && is_inherited(request); i++) {
         perf_request_t further = *request;
         further.thread = request->descendants[i];

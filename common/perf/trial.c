@@ -105,12 +105,13 @@ bool perf_trial_fits_group(const perf_groups_t *groups, int leader, const perf_c
         if (groups->counters[i].leader == leader)
             add_rival(&rivals, groups->counters[i].code, leader);
     add_rival(&rivals, code, leader);
+    rivals.has_exclusive = false; /* a group has the PMU as a whole */
     return fit(&rivals);
 }
 
 static bool holds_counter(const perf_counter_t *counter) {
-    return counter->code->source == PERF_SOURCE_CORE && !counter->takes_turns &&
-           !counter->is_of_descendant;
+    return counter->code->source == PERF_SOURCE_CORE && !counter->is_of_descendant &&
+           (!counter->takes_turns || counter->code->pinned);
 }
 
 /* Gathers all that count on the CPUs of counter `last`. Returns whether any is new, or false if a

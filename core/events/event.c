@@ -15,7 +15,7 @@
 static struct event *newest;
 
 static struct {
-    void *by_name;
+    void *by_name, *by_exact_name;
     struct listing listing;
 } natives_of[MANIFEST_MAX_COMPONENTS];
 
@@ -34,12 +34,17 @@ static int compare_names(const void *one, const void *other) {
     return ascii_compare(*(const char *const *)one, *(const char *const *)other);
 }
 
+static int compare_exactly(const void *one, const void *other) {
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
 struct event *native_known(const struct component *component, const char *name) {
     char **node = tfind(&name, &natives_of[component->index].by_name, compare_names);
+    if (!node) node = tfind(&name, &natives_of[component->index].by_exact_name, compare_exactly);
     return node ? (struct event *)(*node - offsetof(struct event, name)) : NULL;
 }
 
-struct event *native_intern(struct component *component, const char *name) {
+struct event *native_intern(struct component *component, const char *name, bool case_matters) {
     struct event *event = native_known(component, name);
     if (event) return event;
     if (native_count == native_capacity) {
@@ -50,7 +55,9 @@ struct event *native_intern(struct component *component, const char *name) {
     }
     size_t number = (first_native_number + native_count) & PAPI_UE_AND_MASK;
     event = event_create(name, PAPI_NATIVE_MASK | (int)number);
-    if (!event || !tsearch(&event->name, &natives_of[component->index].by_name, compare_names))
+    void **tree = case_matters ? &natives_of[component->index].by_exact_name
+                               : &natives_of[component->index].by_name;
+    if (!event || !tsearch(&event->name, tree, case_matters ? compare_exactly : compare_names))
         return NULL;
     event->component = component;
     return natives[native_count++] = event;
@@ -190,8 +197,10 @@ static void leave_key(void *key) { (void)key; }
 void events_forget(void) {
     for (; newest; newest = newest->older)
         if (newest->formula) papillon_formula_free(newest->formula);
-    for (int index = 0; index < components_count(); index++)
+    for (int index = 0; index < components_count(); index++) {
         tdestroy(natives_of[index].by_name, leave_key);
+        tdestroy(natives_of[index].by_exact_name, leave_key);
+    }
     memset(natives_of, 0, sizeof natives_of);
     free(natives);
     natives = NULL;

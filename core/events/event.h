@@ -59,7 +59,7 @@ struct event *event_create(const char *name, int code);
 /* Finds a component's event by name, ignoring letter case. Both return NULL if there is none, the
  * second only if memory is out. */
 struct event *native_known(const struct component *component, const char *name);
-struct event *native_intern(struct component *component, const char *name);
+struct event *native_intern(struct component *component, const char *name, bool case_matters);
 struct event *native_with_code(int code);
 struct listing *native_listing(const struct component *component);
 

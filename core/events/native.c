@@ -44,7 +44,7 @@ static const papi_event_t *keep(const papi_event_t *event) {
 
 /* A listing that is made again takes memory only for what is new in it. */
 static bool prepare_entry(struct component *component, const papi_event_t *emitted) {
-    struct event *event = native_intern(component, emitted->name);
+    struct event *event = native_intern(component, emitted->name, emitted->case_matters);
     if (!event) return false;
     if (!event->emitted || strcmp(event->emitted->description, emitted->description) != 0) {
         const papi_event_t *kept = keep(emitted);
@@ -150,7 +150,7 @@ int native_find(struct component *component, const char *name, struct event **fo
         result = component->plugin.describe ? describe(component, name, &spec)
                                             : find_in_listing(component, name, &spec);
         if (result != PAPI_OK) return result;
-        if (!(event = native_intern(component, name))) return fail_no_memory();
+        if (!(event = native_intern(component, name, spec->case_matters))) return fail_no_memory();
         if ((result = event_complete(event, spec, find_term)) != PAPI_OK) return result;
     }
     *found = event;

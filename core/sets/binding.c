@@ -35,7 +35,7 @@ static papi_set_t request_for(const struct set *set) {
     if (options->inherit) request.flags |= PAPI_SET_INHERIT;
     if (options->from_exec) request.flags |= PAPI_SET_FROM_EXEC;
     if (options->multiplex && (set->component->capabilities.flags & PAPI_CAN_MULTIPLEX))
-        request.flags |= PAPI_SET_MULTIPLEX;
+        request.flags |= PAPI_SET_MULTIPLEX | (options->together ? PAPI_SET_TOGETHER : 0U);
     if (is_system_wide(set)) {
         request.flags |= PAPI_SET_SYSTEM;
         if (options->cpu < 0 && options->granularity == PAPI_GRN_SYS) request.cpu = sched_getcpu();

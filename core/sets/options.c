@@ -10,8 +10,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Not one of PAPI's: papillon_count_from_exec. */
-enum { FROM_EXEC = -1 };
+/* Not PAPI's: papillon_count_from_exec and papillon_count_together. */
+enum { FROM_EXEC = -1, TOGETHER = -2 };
 
 static int known_domains(const struct component *component) {
     return component->capabilities.domains ? component->capabilities.domains : PAPI_DOM_ALL;
@@ -111,6 +111,7 @@ static int edit_options(struct set *set, int option, const PAPI_option_t *value)
         options->inherit = value->inherit.inherit != PAPI_INHERIT_NONE;
         return options->inherit ? need(set, PAPI_CAN_INHERIT, "follow children") : PAPI_OK;
     case PAPI_MULTIPLEX: return multiplex(set);
+    case TOGETHER: options->together = true; return PAPI_OK;
     default:
         options->from_exec = true;
         return options->thread ? PAPI_OK : failure(PAPI_EINVAL, "call PAPI_attach first");
@@ -175,6 +176,10 @@ int PAPI_detach(int handle) {
 
 int papillon_count_from_exec(int handle) {
     return set_option_change(FROM_EXEC, &(PAPI_option_t){.attach = {handle, 0}});
+}
+
+int papillon_count_together(int handle) {
+    return set_option_change(TOGETHER, &(PAPI_option_t){.attach = {handle, 0}});
 }
 
 int PAPI_multiplex_init(void) { return PAPI_OK; }

@@ -29,7 +29,7 @@ struct set_options {
     int domain, granularity;
     int thread; /* or 0 */
     int cpu;    /* or -1 */
-    bool inherit, multiplex, from_exec;
+    bool inherit, multiplex, from_exec, together;
 };
 
 /* state.h says who may take a set from which state to which. */

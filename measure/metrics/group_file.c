@@ -3,6 +3,7 @@
 #include "common/arena/arena.h"
 #include "common/ascii.h"
 #include "common/failure.h"
+#include "common/pasted.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,7 +11,6 @@
 #include <string.h>
 
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 enum { MOST_BYTES = 256 * 1024, MOST_METRICS = 256 };
 
 struct group {
@@ -138,7 +138,7 @@ static int parse_line(struct group *group, char *line) {
 }
 
 static int parse_lines(struct group *group, char *text) {
-    text += ascii_prefix(text, BYTE_ORDER_MARK);
+    pasted_clean(text, PASTED_BLANKS); /* a byte order mark too */
     for (int number = 1; *text; number++) {
         char *line = text, *end = text + strcspn(text, "\r\n");
         text = end + (end[0] != '\0') + (end[0] == '\r' && end[1] == '\n');

@@ -1,6 +1,7 @@
 #include "measure/regions/session.h"
 
 #include "common/ascii.h"
+#include "common/pasted.h"
 #include "common/failure.h"
 #include "measure/choose.h"
 #include "measure/problems.h"
@@ -48,12 +49,12 @@ static void after_fork_in_child(void) {
 
 static const char *list_in(const char *variable) {
     const char *list = secure_getenv(variable);
-    return list ? list + strspn(list, LIST_SEPARATORS) : "";
+    return list ? pasted_skip(list, LIST_SEPARATORS) : "";
 }
 
 static bool is_only(const char *list, const char *word) {
     size_t length = ascii_prefix(list, word);
-    return length > 0 && !list[length + strspn(list + length, LIST_SEPARATORS)];
+    return length > 0 && !*pasted_skip(list + length, LIST_SEPARATORS);
 }
 
 static bool says_no(const char *text) {

@@ -25,10 +25,12 @@ static bool is_hybrid(void) { return machine.core_kinds > 1; }
 
 static int group_of(const perf_request_t *request, int kind) {
     const perf_code_t *code = request->code;
-    if (request->period || code->exclusive) return PERF_GROUP_ALONE;
-    if (request->flags & PAPI_SET_MULTIPLEX)
-        return kind == NO_KIND && perf_is_overlapping_flop_term(code) ? FLOP_GROUP
-                                                                      : PERF_GROUP_ALONE;
+    bool is_together = request->flags & PAPI_SET_TOGETHER;
+    if (request->period || (code->exclusive && !is_together)) return PERF_GROUP_ALONE;
+    if ((request->flags & PAPI_SET_MULTIPLEX) && !is_together)
+        return kind == NO_KIND && !code->pinned && perf_is_overlapping_flop_term(code)
+                   ? FLOP_GROUP
+                   : PERF_GROUP_ALONE;
     if (code->source == PERF_SOURCE_DEVICE) return FIRST_DEVICE_GROUP + (int)(code->type & 0xffff);
     return kind == NO_KIND ? MAIN_GROUP : FIRST_KIND_GROUP + kind;
 }
@@ -120,7 +122,8 @@ int layout_add(papi_set_t *set, size_t position) {
         request.user_reads = machine.user_reads && counts_own_thread(set) && request.cpu < 0;
         if (is_hybrid()) return add_on_hybrid(&counting->groups, request);
     } else if (code->source != PERF_SOURCE_DEVICE) {
-        request.flags &= ~(unsigned)PAPI_SET_MULTIPLEX; /* it never waits for a counter */
+        /* It never waits for a counter, unless its group does. */
+        if (!(request.flags & PAPI_SET_TOGETHER)) request.flags &= ~(unsigned)PAPI_SET_MULTIPLEX;
         if (code->source == PERF_SOURCE_KERNEL) return add_kernel_event(set, request);
     }
     return add_where_it_counts(&counting->groups, request, NO_KIND);

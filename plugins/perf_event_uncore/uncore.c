@@ -57,7 +57,8 @@ static int add_part(const papi_set_t *set, size_t position, const struct part *p
     perf_request_t request = perf_request(set, position, &part->code);
     request.flags |= PAPI_SET_SYSTEM;
     if (part->code.needs_mask) return perf_groups_add(groups, &request); /* which explains that */
-    request.group = set->flags & PAPI_SET_MULTIPLEX ? PERF_GROUP_ALONE : (int)(part->box - boxes);
+    bool stays_apart = (set->flags & PAPI_SET_MULTIPLEX) && !(set->flags & PAPI_SET_TOGETHER);
+    request.group = stays_apart ? PERF_GROUP_ALONE : (int)(part->box - boxes);
     perf_cpus_t cpus;
     int result = box_cpus(part->box, part->code.per_package, &cpus);
     if (result != PAPI_OK) return result;

@@ -18,6 +18,10 @@ int papillon_read_shares(int set, long long *values, double *shares);
 /* Makes the next start of an attached set take effect when its thread calls exec. */
 int papillon_count_from_exec(int set);
 
+/* Makes the events of a multiplexed set take their turns all at once, as a group of perf's does, so
+ * that their ratios are exact. Adding one that does not fit then gives PAPI_ECNFLCT. */
+int papillon_count_together(int set);
+
 /* A count times `*scale` is in `*unit`. For most events these are 1 and the info's units. The
  * text lasts until PAPI_shutdown. */
 int papillon_event_scale(int code, double *scale, const char **unit);

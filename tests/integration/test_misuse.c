@@ -56,6 +56,7 @@ static void try_handle(int set) {
     explains(PAPI_attach(set, 1));
     explains(PAPI_detach(set));
     explains(papillon_count_from_exec(set));
+    explains(papillon_count_together(set));
     explains(PAPI_set_multiplex(set));
     assert_int_equal(PAPI_get_multiplex(set), 0);
     explains(PAPI_get_opt(PAPI_DOMAIN, &(PAPI_option_t){.domain = {0, set, 0}}));
