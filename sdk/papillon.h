@@ -9,6 +9,7 @@
 #include "papillon/definitions.h"
 #include "papillon/errors.h"
 #include "papillon/formula.h"
+#include "papillon/hosting.h"
 #include "papillon/layers.h"
 #include "papillon/metrics.h"
 

@@ -24,11 +24,7 @@ static int count;
 static char switched_off[MANIFEST_MAX_COMPONENTS][PAPI_MIN_STR_LEN];
 static int switched_off_count;
 
-int components_find(void) {
-    if (manifest) return PAPI_OK;
-    struct manifest *loaded;
-    int result = manifest_load(&loaded);
-    if (result != PAPI_OK) return result;
+static int adopt(struct manifest *loaded) {
     components = calloc(manifest_count(loaded) + 1, sizeof *components);
     if (!components) {
         manifest_free(loaded);
@@ -45,6 +41,21 @@ int components_find(void) {
         component->default_granularity = PAPI_GRN_THR;
     }
     return PAPI_OK;
+}
+
+int components_find(void) {
+    if (manifest) return PAPI_OK;
+    struct manifest *loaded;
+    int result = manifest_load(&loaded);
+    return result == PAPI_OK ? adopt(loaded) : result;
+}
+
+int components_find_in(const char *source, const char *text) {
+    if (manifest)
+        return failure(PAPI_EINVAL, "the manifest has been read already; call PAPI_shutdown first");
+    struct manifest *parsed;
+    int result = manifest_parse(source, text, &parsed);
+    return result == PAPI_OK ? adopt(parsed) : result;
 }
 
 int components_count(void) { return count; }
@@ -133,9 +144,17 @@ static int open_library(struct component *component) {
     return PAPI_OK;
 }
 
+int component_open_only(struct component *component) {
+    if (component->working || component_switched_off_by(component))
+        return failure(PAPI_EINVAL, "the %s component is %s", component->host.name,
+                       component->working ? "in use; make it lazy" : "disabled");
+    int result = open_library(component);
+    if (result != PAPI_OK) return result;
+    return entry_check_options(component->entry, component->plugin.option_names);
+}
+
 static int init_plugin(struct component *component) {
-    const char *const *option_names = component->plugin.option_names;
-    int result = option_names ? entry_check_options(component->entry, option_names) : PAPI_OK;
+    int result = entry_check_options(component->entry, component->plugin.option_names);
     if (result != PAPI_OK) return result;
 
     papi_capabilities_t capabilities = {.size = sizeof capabilities};

@@ -28,6 +28,8 @@ struct component {
 
 /* Reads the manifest, once between two shutdowns. Loads no code. */
 int components_find(void);
+/* The same with `text` as the whole manifest. Fails if one has been read. */
+int components_find_in(const char *source, const char *text);
 /* The first opens the eager plugins, and gives up the lock meanwhile. The second starts those of a
  * class, and keeps it. One that fails stays listed; only a lack of memory is an error here. */
 int components_open_eager(void);
@@ -55,6 +57,8 @@ const char *component_switched_off_by(const struct component *component);
 int component_load(struct component *component);
 /* The same, but fails, with the reason, unless the component then works. */
 int component_require(struct component *component);
+/* Loads its plugin and checks the names of its options, but does not start it. */
+int component_open_only(struct component *component);
 
 /* Each has a working plugin complete its capabilities, if it left those open at init. */
 int component_find_out_counters(struct component *component);

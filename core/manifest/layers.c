@@ -21,15 +21,18 @@ static int unreadable(const struct manifest *manifest, const char *path) {
                    manifest->in_user_layers ? PATH_VARIABLE ": " : "", path);
 }
 
+static int fail_too_large(const char *source) {
+    return failure(PAPI_EINVAL, "%s: a manifest may have %d KiB at most", source,
+                   MANIFEST_MAX_BYTES / 1024);
+}
+
 static int merge_open_file(struct manifest *manifest, const char *path, int file) {
     struct stat facts;
     if (fstat(file, &facts) != 0) return unreadable(manifest, path);
     if (S_ISCHR(facts.st_mode) && facts.st_rdev == makedev(1, 3)) return PAPI_OK; /* /dev/null */
     if (!S_ISREG(facts.st_mode))
         return failure(PAPI_EINVAL, "%s: a manifest must be a regular file", path);
-    if (facts.st_size > MANIFEST_MAX_BYTES)
-        return failure(PAPI_EINVAL, "%s: a manifest may have %d KiB at most", path,
-                       MANIFEST_MAX_BYTES / 1024);
+    if (facts.st_size > MANIFEST_MAX_BYTES) return fail_too_large(path);
 
     size_t size = (size_t)facts.st_size, filled = 0;
     char *text = malloc(size + 1);
@@ -126,14 +129,26 @@ static int merge_layers(struct manifest *manifest) {
     return status == PAPI_OK ? manifest_finish(manifest) : status;
 }
 
-int manifest_load(struct manifest **manifest) {
-    *manifest = calloc(1, sizeof **manifest);
-    if (!*manifest) return fail_no_memory();
-    int status = merge_layers(*manifest);
+static int keep_if_sound(struct manifest **manifest, int status) {
     if (status == PAPI_OK) return PAPI_OK;
     manifest_free(*manifest);
     *manifest = NULL;
     return status;
+}
+
+int manifest_load(struct manifest **manifest) {
+    *manifest = calloc(1, sizeof **manifest);
+    return *manifest ? keep_if_sound(manifest, merge_layers(*manifest)) : fail_no_memory();
+}
+
+int manifest_parse(const char *source, const char *text, struct manifest **manifest) {
+    size_t size = strnlen(text, MANIFEST_MAX_BYTES + 1);
+    if (size > MANIFEST_MAX_BYTES) return fail_too_large(source);
+    *manifest = calloc(1, sizeof **manifest);
+    if (!*manifest) return fail_no_memory();
+    const char *kept = arena_format(&(*manifest)->arena, "%s", source);
+    int status = kept ? manifest_merge(*manifest, kept, text, size) : fail_no_memory();
+    return keep_if_sound(manifest, status == PAPI_OK ? manifest_finish(*manifest) : status);
 }
 
 void manifest_free(struct manifest *manifest) {

@@ -15,6 +15,8 @@ struct manifest_entry;
 /* Reads the installed manifest, the site's fragments and the environment's. A failure's detail
  * gives the file and the line. */
 int manifest_load(struct manifest **manifest);
+/* Makes one of `text` alone. */
+int manifest_parse(const char *source, const char *text, struct manifest **manifest);
 void manifest_free(struct manifest *manifest);
 
 size_t manifest_count(const struct manifest *manifest);
@@ -42,7 +44,7 @@ const char *entry_option(const struct manifest_entry *entry, const char *key, si
 int entry_option_flag(const struct manifest_entry *entry, const char *key, int *value);
 int entry_option_number(const struct manifest_entry *entry, const char *key, double lowest,
                         double highest, double *value);
-/* Fails for an option that is not among `known`, which ends in NULL. */
+/* Fails for an option that is not among `known`, which ends in NULL. NULL allows any. */
 int entry_check_options(const struct manifest_entry *entry, const char *const *known);
 
 #endif

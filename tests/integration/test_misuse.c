@@ -112,6 +112,8 @@ static void try_index(int index) {
     explains(PAPI_num_cmp_hwctrs(index));
     explains(papillon_component_scope(index));
     explains(papillon_component_may_block(index));
+    explains(
+        papillon_open_plugin(index, &(struct papi_host *){0}, &(const struct papi_plugin *){0}));
     explains(papillon_diagnose(index, text, sizeof text));
     explains(PAPI_enum_cmp_event(&(int){PAPI_NATIVE_MASK}, PAPI_ENUM_FIRST, index));
     explains(PAPI_enum_event(&(int){PAPI_PRESET_MASK}, index));
@@ -169,6 +171,11 @@ static void try_null_pointers(int set) {
 
 static void try_null_pointers_on_files(void) {
     explains(papillon_visit_settings(NULL, NULL));
+    explains(papillon_use_manifest(NULL, NULL));
+    explains(papillon_use_manifest("text", "components: [{name: no_library}]"));
+    explains(papillon_open_plugin(0, NULL, NULL));
+    papillon_clear_error();
+    assert_string_equal(papillon_error_detail(), "");
     explains(papillon_visit_groups(NULL, NULL));
     explains(papillon_visit_preset_tables(NULL, NULL));
     explains(papillon_visit_presets("spr", NULL, NULL));

@@ -6,6 +6,7 @@
 . "$SOURCE/tests/support/machine.sh"
 
 faulty=$BUILD/obj/tests/plugins/faulty.so
+faulty_device=$BUILD/obj/tests/plugins/faulty_device.so
 
 a_sound_plugin_keeps_every_clause() {
     mkdir events
@@ -13,13 +14,46 @@ a_sound_plugin_keeps_every_clause() {
     run 0 papi_plugin_check --strict -o "definitions=$PWD/events" -e THRICE "$faulty"
     has out ': 10 kept, 0 broken, 0 untried$'
     run 1 papi_plugin_check -o "definitions=$PWD/none" -c listing "$faulty"
-    has out '^FAILED +listing list failed: .*/none'
+    has out '^FAILED +listing +list failed: .*/none'
 }
 
 # finds FAULT CLAUSE MESSAGE [SECONDS]
 finds() {
     run 1 papi_plugin_check --option "fault=$1" --clause "$2" --timeout "${4:-60}" "$faulty"
     has out "^FAILED +$2 .*$3"
+}
+
+check_device() {
+    wanted=$1
+    shift
+    run "$wanted" papi_plugin_check --timeout 60 --devices nvidia_gpu "$@" "$faulty_device"
+}
+
+a_sound_device_plugin_keeps_every_clause() {
+    check_device 0 --strict --unprefixed-names 'gpu_*'
+    has out ': 17 kept, 0 broken, 0 untried$'
+    equal "$(awk '/^unused/ { print $2 }' out | xargs)" 'signals threads changes'
+    check_device 0 --strict -o hotplug=yes -c changes -c listing
+    has out ': 2 kept'
+    check_device 0 --strict --unprefixed-names '' -c prefix
+    has out ': 1 kept'
+}
+
+# finds_in_device FAULT CLAUSE MESSAGE [OPTION...]
+finds_in_device() {
+    fault=$1 clause=$2 message=$3
+    shift 3
+    check_device 1 --option "fault=$fault" --clause "$clause" "$@"
+    has out "^FAILED +$clause .*$message"
+}
+
+options_arrive_as_from_a_manifest() {
+    cp "$faulty_device" 'odd "name": #1.so'
+    run 0 papi_plugin_check -c init -o 'echo=a: "b", \ #c' -o hotplug=Off -o 'ECHO=[é]' \
+        -o echo=null 'odd "name": #1.so'
+    has out 'odd: a: "b", \\ #c\|\[é\]\|null$'
+    check_device 0 -c init -o hotplug=maybe
+    has out '^untried init .*command line:1: .hotplug. must be'
 }
 
 a_crash_does_not_end_the_run() {
@@ -32,16 +66,16 @@ a_crash_does_not_end_the_run() {
 missing_hardware_is_no_failure() {
     run 0 papi_plugin_check -o fault=no_hardware "$faulty"
     has out '^untried init +unavailable on this machine: no widget is plugged in'
-    has out ': 1 kept, 0 broken, 9 untried$'
+    has out ': 1 kept, 0 broken, 19 untried$'
     run 1 papi_plugin_check --strict -o fault=no_hardware "$faulty"
 }
 
 other_files_are_no_plugins() {
     echo text >text.so
     run 1 papi_plugin_check text.so
-    has out '^FAILED +abi +it cannot be loaded'
+    has out '^FAILED +abi +.*cannot load the plugin'
     run 1 papi_plugin_check "$STAGE/lib/libpapi.so"
-    has out '^FAILED +abi +it exports no .papi_plugin'
+    has out '^FAILED +abi +.*does not define .papi_plugin'
 }
 
 mistakes_are_explained() {
@@ -51,12 +85,20 @@ mistakes_are_explained() {
     run 2 papi_plugin_check -o fault "$faulty"
     run 2 papi_plugin_check -c nothing "$faulty"
     run 1 papi_plugin_check -o falut=crashes "$faulty"
-    has out 'option_names do not allow falut'
+    has out 'unknown option .falut'
+    run 2 papi_plugin_check --devices gpu "$faulty"
+    has err 'unknown device type'
 }
 
 our_plugin_passes() {
     run 0 papi_plugin_check --timeout 60 "$STAGE/lib/papi/$1"
     has out '^ok +abi'
+}
+
+sysdetect_describes_devices() {
+    run 0 papi_plugin_check --strict --timeout 60 --devices 'cpu, nvidia_gpu, amd_gpu' -c devices \
+        "$STAGE/lib/papi/sysdetect.so"
+    has out '^ok +devices'
 }
 
 put() { mkdir -p "${1%/*}" && printf '%b\n' "$2" >"$1"; }
@@ -110,6 +152,33 @@ check finds init_leaks leaks 'fini leaked 4 blocks'
 check finds leaks_memory leaks 'close leaked 20 blocks'
 check finds leaks_descriptor leaks 'leaked 20 descriptors'
 check finds leaks_mapping leaks 'leaked 20 mappings'
+check a_sound_device_plugin_keeps_every_clause
+check finds_in_device overflows blocking 'cannot overflow'
+check finds_in_device gives_up blocking 'EINTR'
+check finds_in_device read_resets intervals 'maximum gpu_peak fell.*only begin_interval'
+check finds_in_device floor_rises intervals 'minimum gpu_floor rose'
+check finds_in_device fails_asleep levels 'give PAPI_SAMPLE_UNAVAILABLE'
+check finds_in_device timed_level levels 'has a value and is marked'
+check finds_in_device counter_asleep reads 'give its last total'
+check finds_in_device check_takes check 'must not take the device'
+check finds_in_device check_needs check 'needs the device'
+check finds_in_device check_allows check 'open refuses: no counter left'
+check finds_in_device of_thread sharing 'belong to no thread'
+check finds_in_device own_thread sharing 'not the thread'
+check finds_in_device narrow scopes 'narrower'
+check finds_in_device own_device scopes 'in one process and'
+check finds_in_device silent changes 'did not call host->events_changed' -o hotplug=yes
+check finds_in_device silent listing 'did not call host->events_changed' -o hotplug=yes
+check finds_in_device new_id changes 'another id' -o hotplug=yes
+check finds_in_device opens_vanished changes 'has vanished' -o hotplug=yes -e gpu_late
+check finds_in_device one_state entries 'same capabilities->state'
+check finds_in_device ends_all entries "ended the first one's counting"
+check finds_in_device none prefix 'gpu_peak is not found.*no pattern' --unprefixed-names 'gpu_w*'
+check finds_in_device names_cpu prefix 'gives cpu_names' --unprefixed-names ''
+check finds_in_device main_thread prefix 'thread that comes later' --unprefixed-names ''
+check finds_in_device wrong_type devices 'gives the id 0'
+check finds_in_device any_device devices 'beyond them'
+check options_arrive_as_from_a_manifest
 check a_crash_does_not_end_the_run
 check missing_hardware_is_no_failure
 check other_files_are_no_plugins
@@ -117,5 +186,6 @@ check mistakes_are_explained
 for library in $(sed -n 's/^ *library: *//p' "$STAGE/etc/papi/manifest.yaml" | xargs); do
     check our_plugin_passes "$library"
 done
+check sysdetect_describes_devices
 for plugin in powercap rapl coretemp micpower; do check passes_on_made_up_sensors $plugin; done
 for plugin in perf_event_uncore topdown; do check passes_on_a_made_up_pmu $plugin; done

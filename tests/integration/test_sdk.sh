@@ -40,7 +40,7 @@ the_tutorial_works_as_written() {
     PREFIX=$PREFIX run 0 sh -e steps
     sed -n '/^Active/,$p' out >active
     has active '^Name: +example +Resource use'
-    has out 'logfile.so: 10 kept'
+    has out 'logfile.so: 11 kept'
     cd mine
     export PAPI_MANIFEST_PATH="$PWD"
     echo earlier >app.log
@@ -82,7 +82,7 @@ another_abi_is_refused() {
     run 1 "$count_around" touch 1 frozen:::answer
     has err 'ABI 2'
     run 1 papi_plugin_check frozen.so
-    has out '^FAILED +abi +it has ABI 2'
+    has out '^FAILED +abi +.*built for plugin ABI 2'
 }
 
 an_import_from_libpapi_is_found() {

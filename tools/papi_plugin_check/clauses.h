@@ -17,4 +17,20 @@ void check_signals(void);
 void check_threads(void);
 void check_fork(void);
 
+/* value_clauses.c */
+void check_intervals(void);
+void check_levels(void);
+void check_scopes(void);
+
+/* device_clauses.c */
+void check_blocking(void);
+void check_checking(void);
+void check_sharing(void);
+void check_devices(void);
+
+/* entry_clauses.c */
+void check_changes(void);
+void check_entries(void);
+void check_prefix(void);
+
 #endif

@@ -17,10 +17,9 @@ enum { SIGNALS = 50, WORKERS = 4, ROUNDS = 20 };
 static struct set running;
 
 static void start_running(void) {
-    start_plugin();
     choose_events();
     open_set(&running);
-    PERFORM(start, &running.shared);
+    start_set(&running);
     read_set(&running);
 }
 
@@ -37,6 +36,8 @@ static void read_in_handler(__attribute__((unused)) int number) {
 }
 
 void check_signals(void) {
+    start_plugin();
+    if (may_block_in_read()) not_used("its read may block, so no signal handler calls it");
     start_running();
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = read_in_handler, .sa_flags = SA_RESTART},
               NULL);
@@ -68,12 +69,14 @@ static void *work_alongside(void *own) {
         if (is_open) count_once(set);
         read_from_elsewhere();
     }
-    if (is_open) PERFORM(start, &set->shared);
-    finish_thread();
+    if (is_open) start_set(set);
+    now_in("thread_exit");
     return is_open ? set : NULL;
 }
 
 void check_threads(void) {
+    start_plugin();
+    if (capabilities.flags & PAPI_CAN_SHARE) not_used("its sessions get one call at a time");
     start_running();
     static struct set sets[WORKERS];
     pthread_t workers[WORKERS];
@@ -107,6 +110,7 @@ static unsigned moving_counters(void) {
 }
 
 void check_fork(void) {
+    start_plugin();
     start_running();
     unsigned always_moved = ~0u, moved_since = 0;
     for (int i = 0; i < ROUNDS; i++) always_moved &= moving_counters();
@@ -115,7 +119,7 @@ void check_fork(void) {
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         now_in("after_fork");
-        if (plugin.after_fork) plugin.after_fork(&host);
+        if (plugin.after_fork) plugin.after_fork(host);
         running.shared.flags |= PAPI_SET_FORKED;
         close_set(&running);
         _exit(0);

@@ -36,7 +36,7 @@ void check_opening(void) {
         close_set(&one);
         count_once(&all);
     }
-    PERFORM(start, &all.shared);
+    start_set(&all);
     close_set(&all);
     if (plugin.extend) check_extend();
     finish_plugin();
@@ -58,14 +58,14 @@ static void check_stays_still(struct set *set) {
 void check_restart(void) {
     start_plugin();
     for (int session = 0; session < 2; session++) {
-        if (session > 0) PERFORM(init, &host, &(papi_capabilities_t){.size = sizeof capabilities});
+        if (session > 0 && !init_plugin()) broken("init failed after fini: %s", last_reason());
         choose_events();
         struct set set;
         open_set(&set);
         for (int round = 0; round < ROUNDS; round++) {
             check_stays_still(&set);
             count_once(&set);
-            PERFORM(start, &set.shared);
+            start_set(&set);
             read_set(&set);
             PERFORM(stop, &set.shared);
             read_set(&set);
@@ -86,7 +86,7 @@ static void check_read_since(struct set *set) {
             return;
         baseline[i] = (long long)set->last[i].value;
     }
-    forget_reason();
+    papillon_clear_error();
     now_in("read_since");
     if (!succeeded("read_since", set->shared.read_since(&set->shared, values, baseline)))
         broken("read_since failed: %s", last_reason());
@@ -102,13 +102,13 @@ void check_reads(void) {
     struct set set;
     open_set(&set);
     read_set(&set);
-    PERFORM(start, &set.shared);
+    start_set(&set);
     /* Often enough for a plugin that changes to a faster way of reading as it goes. */
     for (int round = 0; round < 5 * ROUNDS; round++) {
         do_some_work();
         read_set(&set);
         read_set(&set);
-        if (set.shared.read_since) check_read_since(&set);
+        if (set.shared.read_since && !may_block_in_read()) check_read_since(&set);
     }
     close_set(&set);
 }
@@ -122,39 +122,18 @@ static void use_a_set(void) {
 
 static void use_the_plugin(void) {
     if (!init_plugin()) return;
-    struct catalog listed = list_events(NULL);
-    catalog_free(&listed);
+    struct event_list listed = list_events(NULL);
+    event_list_free(&listed);
     finish_plugin();
-}
-
-/* The first rounds may fill caches. A leak grows with every round after them. */
-static void check_rounds_take_nothing(void (*round)(void), int rounds, const char *what) {
-    static const char *const names[] = {[HEAP_BLOCKS] = "blocks of memory",
-                                        [DESCRIPTORS] = "descriptors",
-                                        [DESCRIPTORS_KEPT_ON_EXEC] = "descriptors",
-                                        [FILE_MAPPINGS] = "mappings",
-                                        [THREADS] = "threads"};
-    round();
-    struct holdings after[3] = {holdings_now()};
-    for (int half = 1; half <= 2; half++) {
-        for (int i = 0; i < rounds / 2; i++) round();
-        after[half] = holdings_now();
-    }
-    for (int kind = 0; kind < RESOURCE_COUNT; kind++) {
-        long early = after[1].of[kind] - after[0].of[kind];
-        long late = after[2].of[kind] - after[1].of[kind];
-        if (early >= rounds / 2 && late >= rounds / 2)
-            broken("%d rounds of %s leaked %ld %s", rounds, what, early + late, names[kind]);
-    }
 }
 
 void check_leaks(void) {
     load_plugin();
     check_rounds_take_nothing(use_the_plugin, INIT_ROUNDS, "init, list and fini");
     if (!init_plugin()) untried("unavailable on this machine: %s", last_reason());
-    struct catalog listed = list_events(NULL);
+    struct event_list listed = list_events(NULL);
     bool has_events = listed.count > 0;
-    catalog_free(&listed);
+    event_list_free(&listed);
     if (!has_events) return;
     choose_events();
     check_rounds_take_nothing(use_a_set, ROUNDS, "open, start, read, stop and close");

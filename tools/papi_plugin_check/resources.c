@@ -101,3 +101,24 @@ struct holdings holdings_now(void) {
     holdings.of[HEAP_BLOCKS] = live_blocks;
     return holdings;
 }
+
+/* The first rounds may fill caches. A leak grows with every round after them. */
+void check_rounds_take_nothing(void (*round)(void), int rounds, const char *what) {
+    static const char *const names[] = {[HEAP_BLOCKS] = "blocks of memory",
+                                        [DESCRIPTORS] = "descriptors",
+                                        [DESCRIPTORS_KEPT_ON_EXEC] = "descriptors",
+                                        [FILE_MAPPINGS] = "mappings",
+                                        [THREADS] = "threads"};
+    round();
+    struct holdings after[3] = {holdings_now()};
+    for (int half = 1; half <= 2; half++) {
+        for (int i = 0; i < rounds / 2; i++) round();
+        after[half] = holdings_now();
+    }
+    for (int kind = 0; kind < RESOURCE_COUNT; kind++) {
+        long early = after[1].of[kind] - after[0].of[kind];
+        long late = after[2].of[kind] - after[1].of[kind];
+        if (early >= rounds / 2 && late >= rounds / 2)
+            broken("%d rounds of %s leaked %ld %s", rounds, what, early + late, names[kind]);
+    }
+}

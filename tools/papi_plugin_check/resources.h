@@ -20,4 +20,7 @@ struct holdings holdings_now(void);
 /* How often the calling thread has allocated. */
 long allocation_count(void);
 
+/* Breaks the clause if each call of `round` leaves more taken. `what` names its operations. */
+void check_rounds_take_nothing(void (*round)(void), int rounds, const char *what);
+
 #endif

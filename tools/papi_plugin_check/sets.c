@@ -10,20 +10,23 @@
 
 enum { ENOUGH_EVENTS = 4, CANDIDATES = 64, FORMULA_DEPTH = 8 };
 
-text_list_t wanted_events;
-struct catalog chosen;
+struct event_list chosen;
 
-bool try_open_set(struct set *set, size_t first, size_t count) {
+void prepare_set(struct set *set, size_t first, size_t count) {
     bool is_uncore = (capabilities.flags & (PAPI_CAN_SYSTEM | PAPI_CAN_THREAD)) == PAPI_CAN_SYSTEM;
     bool has_user = !capabilities.domains || capabilities.domains & PAPI_DOM_USER;
     *set = (struct set){.shared = {.size = sizeof set->shared,
-                                   .host = &host,
+                                   .host = host,
                                    .count = count,
                                    .events = set->events,
                                    .flags = is_uncore ? PAPI_SET_SYSTEM : 0,
                                    .domain = has_user ? PAPI_DOM_USER : capabilities.domains,
                                    .cpu = -1}};
     for (size_t i = first; i < chosen.count; i++) set->events[i - first] = &chosen.events[i];
+}
+
+bool try_open_set(struct set *set, size_t first, size_t count) {
+    prepare_set(set, first, count);
     return !plugin.open || ATTEMPT(open, &set->shared);
 }
 
@@ -37,48 +40,64 @@ void close_set(struct set *set) {
     if (plugin.close) plugin.close(&set->shared);
 }
 
-static bool is_chosen(const char *name) {
-    for (size_t i = 0; i < chosen.count; i++)
-        if (ascii_equal(chosen.events[i].name, name)) return true;
-    return false;
-}
-
-static bool choose(const struct catalog *listed, const char *name, int depth) {
+static bool choose(const struct event_list *listed, const char *name, int depth) {
     if (depth > FORMULA_DEPTH) broken("the formula of %s depends on itself", name);
-    struct catalog found = {0};
+    struct event_list found = {0};
     bool fits = find_event(listed, name, &found);
     const papi_event_t *event = found.events;
     if (fits && event->formula) {
         for (const char *const *term = event->terms; fits && *term; term++)
             fits = choose(listed, *term, depth + 1);
-    } else if (fits && !is_chosen(event->name) && chosen.count < MAX_CHOSEN) {
+    } else if (fits && !event_list_find(&chosen, event->name) && chosen.count < MAX_CHOSEN) {
         struct set set;
-        catalog_add(&chosen, event);
+        event_list_add(&chosen, event);
         fits = try_open_set(&set, 0, chosen.count);
         if (fits) close_set(&set);
-        if (!fits) catalog_drop_last(&chosen);
+        if (!fits) event_list_drop_last(&chosen);
     }
-    catalog_free(&found);
+    event_list_free(&found);
     return fits;
 }
 
 void choose_events(void) {
-    struct catalog listed = list_events(NULL);
+    struct event_list listed = list_events(NULL);
     if (!listed.count && !wanted_events.count) untried("it lists no events");
     if (!plugin.read) broken("it has events and no read");
-    catalog_free(&chosen);
+    event_list_free(&chosen);
     for (size_t i = 0; i < wanted_events.count; i++)
         if (!choose(&listed, wanted_events.items[i], 0))
             broken("%s cannot be opened: %s", wanted_events.items[i], last_reason());
     size_t stride = listed.count / CANDIDATES + 1, enough = wanted_events.count ? 0 : ENOUGH_EVENTS;
     for (size_t i = 0; i < listed.count && chosen.count < enough; i += stride)
         choose(&listed, listed.events[i].name, 0);
-    catalog_free(&listed);
+    event_list_free(&listed);
     if (!chosen.count) untried("no event can be opened on this machine: %s", last_reason());
 }
 
+static bool is_wanted(const char *name) {
+    for (size_t i = 0; i < wanted_events.count; i++)
+        if (ascii_equal(wanted_events.items[i], name)) return true;
+    return !wanted_events.count;
+}
+
+bool choose_events_that(bool (*test)(const papi_event_t *event)) {
+    struct event_list events = described_events();
+    bool has_any = false;
+    event_list_free(&chosen);
+    for (size_t i = 0; i < events.count && chosen.count < MAX_CHOSEN; i++) {
+        const papi_event_t *event = &events.events[i];
+        if (event->formula || !test(event) || !is_wanted(event->name)) continue;
+        has_any = true;
+        choose(&events, event->name, 0);
+    }
+    event_list_free(&events);
+    if (has_any && !plugin.read) broken("it has events and no read");
+    if (has_any && !chosen.count) untried("no such event can be opened here: %s", last_reason());
+    return has_any;
+}
+
 bool can_follow(const papi_event_t *event, uint64_t earlier, uint64_t later) {
-    if (event->kind == PAPI_KIND_GAUGE) return true;
+    if (event->kind != PAPI_KIND_COUNTER) return true;
     if (event->data_type == PAPI_DATATYPE_FP64) {
         double reals[2];
         memcpy(reals, (uint64_t[]){earlier, later}, sizeof reals);
@@ -95,7 +114,9 @@ static void check_sample(const papi_event_t *event, const papi_sample_t *last,
         broken("%s read %" PRIu64 ", which is not below its wrap", event->name, now->value);
     if (now->time_running > now->time_enabled)
         broken("%s has run for longer than it has been enabled", event->name);
-    if (!last) return;
+    if (!last || event->kind != PAPI_KIND_COUNTER) return;
+    if (is_unavailable(*now) && !now->value && last->value)
+        broken("the counter %s read as PAPI_SAMPLE_UNAVAILABLE; give its last total", event->name);
     if (!can_follow(event, last->value, now->value))
         broken("%s fell from %" PRIu64 " to %" PRIu64 "; a counter is a total that no read, start "
                "or stop resets, and a level is PAPI_KIND_GAUGE",
@@ -110,8 +131,9 @@ void read_set(struct set *set) {
     for (size_t i = 0; i < COUNT_OF(samples); i++) samples[i] = (papi_sample_t){.value = unwritten};
     long allocations = allocation_count();
     PERFORM(read, &set->shared, samples);
-    if (allocation_count() != allocations)
-        broken("read allocates memory, which a signal handler cannot; take it in open");
+    if (allocation_count() != allocations && !may_block_in_read())
+        broken("read allocates memory, which a signal handler cannot; take it in open, or claim "
+               "PAPI_CAN_BLOCK_IN_READ");
     if (samples[set->shared.count].value != unwritten) broken("read wrote beyond set->count");
     for (size_t i = 0; i < set->shared.count; i++) {
         if (samples[i].value == unwritten)
@@ -120,6 +142,24 @@ void read_set(struct set *set) {
         set->last[i] = samples[i];
     }
     set->has_been_read = true;
+}
+
+void begin_interval(struct set *set) {
+    long allocations = allocation_count();
+    now_in("begin_interval");
+    plugin.begin_interval(&set->shared);
+    if (allocation_count() != allocations && !may_block_in_read())
+        broken("begin_interval allocates memory, which a signal handler cannot");
+}
+
+void start_set(struct set *set) {
+    bool has_intervals = false;
+    for (size_t i = 0; i < set->shared.count; i++) has_intervals |= is_of_interval(set->events[i]);
+    if (has_intervals) {
+        read_set(set);
+        begin_interval(set);
+    }
+    PERFORM(start, &set->shared);
 }
 
 void do_some_work(void) {
@@ -131,7 +171,7 @@ void do_some_work(void) {
 }
 
 void count_once(struct set *set) {
-    PERFORM(start, &set->shared);
+    start_set(set);
     do_some_work();
     read_set(set);
     PERFORM(stop, &set->shared);

@@ -2,9 +2,12 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
-const char *plugin_path;
+papi_host_t *host;
 papi_plugin_t plugin;
 papi_capabilities_t capabilities;
 
@@ -28,22 +31,39 @@ static void check_imports(void *handle) {
     }
 }
 
-void load_plugin(void) {
-    void *handle = dlopen(plugin_path, RTLD_NOW | RTLD_LOCAL);
-    if (!handle) broken("it cannot be loaded: %s", dlerror());
-    const papi_plugin_t *exported = dlsym(handle, "papi_plugin");
-    if (!exported) broken("it exports no `papi_plugin`; define that as papi_plugin.h declares it");
-    if (exported->abi != PAPI_PLUGIN_ABI)
-        broken("it has ABI %u, not %d; begin `papi_plugin` with PAPI_PLUGIN_HEADER", exported->abi,
-               PAPI_PLUGIN_ABI);
-    if (exported->size < offsetof(papi_plugin_t, read) || exported->event_size < sizeof(char *))
-        broken("its sizes are too small; begin `papi_plugin` with PAPI_PLUGIN_HEADER");
-    memcpy(&plugin, exported, exported->size < sizeof plugin ? exported->size : sizeof plugin);
-    if (!plugin.init || !plugin.list) broken("it has no %s", plugin.init ? "list" : "init");
-    check_imports(handle);
+static atomic_uint changes_so_far;
+static void (*tell_library_of_change)(const papi_host_t *host);
+
+static void count_change(const papi_host_t *changed) {
+    changes_so_far++;
+    tell_library_of_change(changed);
 }
 
+unsigned announced_changes(void) { return changes_so_far; }
+
+bool is_change_announced_after(unsigned changes) {
+    for (int waited = 0; waited < 200 && changes_so_far == changes; waited++) usleep(1000);
+    return changes_so_far != changes;
+}
+
+void load_entry(int entry) {
+    if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT) untried("%s", last_reason());
+    const papi_plugin_t *loaded;
+    if (papillon_open_plugin(entry, &host, &loaded) != PAPI_OK) broken("%s", last_reason());
+    plugin = *loaded;
+    tell_library_of_change = host->events_changed;
+    host->events_changed = count_change;
+    check_imports(dlopen(plugin_path, RTLD_NOW | RTLD_NOLOAD));
+}
+
+void load_plugin(void) { load_entry(FIRST_ENTRY); }
+
+static __thread int status_of_attempt;
+
+int last_status(void) { return status_of_attempt; }
+
 bool succeeded(const char *operation, int status) {
+    status_of_attempt = status;
     if (status == PAPI_OK) return true;
     if (!PAPI_strerror(status))
         broken("%s returned %d, which is neither PAPI_OK nor a PAPI_E* code", operation, status);
@@ -58,8 +78,10 @@ bool init_plugin(void) {
         papi_capabilities_t filled;
         char beyond[sizeof untouched];
     } room = {.filled.size = sizeof room.filled};
-    bool works = ATTEMPT(init, &host, &room.filled);
-    if (works && plugin.survey) works = ATTEMPT(survey, &host, &room.filled);
+    host->state = NULL;
+    bool works = ATTEMPT(init, host, &room.filled);
+    if (works) host->state = room.filled.state;
+    if (works && plugin.survey) works = ATTEMPT(survey, host, &room.filled);
     if (memcmp(room.beyond, untouched, sizeof untouched) != 0)
         broken("init wrote beyond capabilities->size");
     capabilities = room.filled;
@@ -71,15 +93,26 @@ void start_plugin(void) {
     if (!init_plugin()) untried("unavailable on this machine: %s", last_reason());
 }
 
-void finish_thread(void) {
-    void **slot = host.thread_slot(&host);
+static void *call(void *work) {
+    (*(void (**)(void))work)();
     now_in("thread_exit");
-    if (*slot && plugin.thread_exit) plugin.thread_exit(&host, *slot);
-    *slot = NULL;
+    return NULL;
 }
 
+void run_in_new_thread(void (*work)(void)) {
+    pthread_t thread;
+    int error = pthread_create(&thread, NULL, call, (void *)&work);
+    if (error) untried("cannot start a thread: %s", strerror(error));
+    pthread_join(thread, NULL);
+}
+
+/* The library frees the slots of the threads that end. */
 void finish_plugin(void) {
-    finish_thread();
+    void **slot = host->thread_slot(host);
+    if (!slot) untried("out of memory");
+    now_in("thread_exit");
+    if (*slot && plugin.thread_exit) plugin.thread_exit(host, *slot);
+    *slot = NULL;
     now_in("fini");
-    if (plugin.fini) plugin.fini(&host);
+    if (plugin.fini) plugin.fini(host);
 }

@@ -32,6 +32,13 @@ void conclude(enum verdict verdict, const char *format, ...) {
     _exit(0);
 }
 
+void await_part_of_trial(pid_t child) {
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (WIFSIGNALED(status)) raise(WTERMSIG(status));
+    if (status != 0 || shared->concluding) _exit(WEXITSTATUS(status));
+}
+
 static _Noreturn void be_the_child(void (*clause)(void)) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO); /* what the plugin prints is no part of the report */

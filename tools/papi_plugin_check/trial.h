@@ -2,7 +2,9 @@
 #ifndef TOOLS_PAPI_PLUGIN_CHECK_TRIAL_H
 #define TOOLS_PAPI_PLUGIN_CHECK_TRIAL_H
 
-enum verdict { VERDICT_NONE, VERDICT_KEPT, VERDICT_BROKEN, VERDICT_UNTRIED };
+#include <sys/types.h>
+
+enum verdict { VERDICT_NONE, VERDICT_KEPT, VERDICT_BROKEN, VERDICT_UNTRIED, VERDICT_UNUSED };
 
 struct outcome {
     enum verdict verdict;
@@ -18,6 +20,12 @@ _Noreturn void conclude(enum verdict verdict, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 #define broken(...) conclude(VERDICT_BROKEN, __VA_ARGS__)
 #define untried(...) conclude(VERDICT_UNTRIED, __VA_ARGS__)
+/* The clause is about a feature that the plugin does without. */
+#define not_used(...) conclude(VERDICT_UNUSED, __VA_ARGS__)
+
+/* Waits for a child of the clause, and ends the trial as the child did unless that exited with 0
+ * and no verdict. */
+void await_part_of_trial(pid_t child);
 
 /* Says what the plugin is about to do, in case it never returns. `step` is a literal. */
 void now_in(const char *step);
