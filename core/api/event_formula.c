@@ -4,8 +4,6 @@
 #include "definitions/formula_text.h"
 #include "events/lookup.h"
 
-#include <stdlib.h>
-
 /* What is read of a resolved event never changes, so the caller needs no lock. */
 static int find_resolved(int code, struct event **event) {
     int result = event_enter(code, event);
@@ -59,10 +57,5 @@ int papillon_event_formula(int code, papillon_term_namer *name_term, void *conte
     FILE *out = open_memstream(text, &length);
     if (!out) return fail_no_memory();
     result = write_event(out, &(struct expansion){event, name_term, context});
-    bool is_whole = !ferror(out);
-    if ((fclose(out) != 0 || !is_whole || !*text) && result == PAPI_OK) result = fail_no_memory();
-    if (result == PAPI_OK) return PAPI_OK;
-    free(*text);
-    *text = NULL;
-    return result;
+    return formula_finish_text(out, result, text);
 }

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define NO_NUMBER ((struct number){true, .real = NAN})
+
 double number_to_real(struct number number) {
     return number.is_real ? number.real : (double)number.integer;
 }
@@ -40,7 +42,8 @@ static double apply_to_reals(enum operation operation, double left, double right
     }
 }
 
-static struct number apply(enum operation operation, struct number left, struct number right) {
+static inline struct number apply(enum operation operation, struct number left,
+                                  struct number right) {
     struct number result = {.integer = 0};
     if (!left.is_real && !right.is_real &&
         apply_exactly(operation, left.integer, right.integer, &result.integer))
@@ -48,6 +51,40 @@ static struct number apply(enum operation operation, struct number left, struct 
     result.is_real = true;
     result.real = apply_to_reals(operation, number_to_real(left), number_to_real(right));
     return result;
+}
+
+static struct number truth(bool holds) { return (struct number){.integer = holds}; }
+
+static struct number compare(enum operation operation, struct number left, struct number right) {
+    double one = number_to_real(left), other = number_to_real(right);
+    if (isunordered(one, other)) return NO_NUMBER;
+    bool are_exact = !left.is_real && !right.is_real;
+    bool is_less = are_exact ? left.integer < right.integer : one < other;
+    bool is_greater = are_exact ? left.integer > right.integer : one > other;
+    if (operation == LESS || operation == AT_LEAST) return truth(is_less == (operation == LESS));
+    return truth(is_greater == (operation == GREATER));
+}
+
+/* An unknown value makes the result unknown only if the other does not decide it. */
+static struct number connect(enum operation operation, double left, double right) {
+    if (operation == AND && (left == 0 || right == 0)) return truth(false);
+    if (operation == OR && (fabs(left) > 0 || fabs(right) > 0)) return truth(true);
+    if (isunordered(left, right)) return NO_NUMBER;
+    return truth(operation == XOR ? (left == 0) != (right == 0) : operation == AND);
+}
+
+/* For RATIO and what follows it. `before` has the operands that come before `last`. */
+__attribute__((noinline)) static struct number
+decide(enum operation operation, const struct number *before, struct number last) {
+    double first = number_to_real(before[0]);
+    if (operation == CHOOSE) {
+        double condition = number_to_real(before[1]);
+        return isnan(condition) ? NO_NUMBER : condition != 0 ? before[0] : last;
+    }
+    if (operation >= AND) return connect(operation, first, number_to_real(last));
+    if (operation > RATIO) return compare(operation, before[0], last);
+    if (number_to_real(last) != 0) return apply(DIVIDE, before[0], last);
+    return isnan(first) ? NO_NUMBER : (struct number){0};
 }
 
 /* The variables are `reals` if `numbers` is NULL. */
@@ -59,6 +96,12 @@ static struct number run(const papillon_formula_t *formula, const struct number 
         const struct step *step = &formula->steps[i];
         if (step->operation >= ADD) {
             if (depth == 0) __builtin_unreachable(); /* refused when compiled */
+            if (step->operation >= RATIO) {
+                if (depth < operand_count(step->operation)) __builtin_unreachable();
+                depth -= operand_count(step->operation) - 1;
+                top = decide(step->operation, stack + depth, top);
+                continue;
+            }
             struct number left = stack[--depth];
             bool is_by_zero = step->operation == DIVIDE && number_to_real(top) == 0;
             top = is_by_zero ? by_zero : apply(step->operation, left, top);
@@ -87,8 +130,12 @@ double papillon_formula_evaluate(const papillon_formula_t *formula, const double
 }
 
 double papillon_formula_evaluate_strictly(const papillon_formula_t *formula, const double *values) {
-    struct number unknown = {true, .real = NAN};
-    return formula ? number_to_real(run(formula, NULL, values, 0, unknown)) : NAN;
+    return formula ? number_to_real(run(formula, NULL, values, 0, NO_NUMBER)) : NAN;
+}
+
+double formula_constant(const struct step *first, const struct step *last) {
+    papillon_formula_t part = {(struct step *)first, .step_count = (size_t)(last - first) + 1};
+    return papillon_formula_evaluate_strictly(&part, NULL);
 }
 
 const char *formula_postfix(const papillon_formula_t *formula) { return formula->postfix; }

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 static struct growth combined(struct growth left, enum operation operation, struct growth right) {
+    if (operation > RATIO) return GROWTH_UNKNOWN;
+    if (operation == RATIO) operation = DIVIDE;
     struct growth result = {.is_constant = left.is_constant && right.is_constant,
                             .has_no_degree = left.has_no_degree || right.has_no_degree};
     if (operation == MULTIPLY || operation == DIVIDE) {
@@ -33,8 +35,10 @@ struct growth formula_growth(const papillon_formula_t *formula, const struct gro
     for (size_t i = 0; i < formula->step_count; i++) {
         const struct step *step = &formula->steps[i];
         if (step->operation >= ADD) {
-            if (depth == 0) __builtin_unreachable(); /* refused when compiled */
-            top = combined(stack[--depth], step->operation, top);
+            size_t taken = operand_count(step->operation) - 1;
+            if (depth < taken) __builtin_unreachable(); /* refused when compiled */
+            depth -= taken;
+            top = combined(stack[depth], step->operation, top);
         } else {
             stack[depth++] = top;
             top = pushed(step, variables);

@@ -1,7 +1,7 @@
 /* The two notations: infix, by recursive descent, and PAPI's postfix. */
 #include "definitions/formula_steps.h"
 
-static int parse_sum(struct builder *builder);
+static int parse_value(struct builder *builder);
 
 /* Moves past the symbol of one of the operations from `first` to `last`, if one comes next. */
 static bool take_operator(struct builder *builder, enum operation first, enum operation last,
@@ -14,14 +14,13 @@ static bool take_operator(struct builder *builder, enum operation first, enum op
 /* A variable may be called "min" or "max_rate" too, so the bracket decides. */
 static bool take_function(struct builder *builder, enum operation *function) {
     const char *start = builder->at;
-    if (take_operator(builder, MINIMUM, MAXIMUM, function) && builder_take(builder, "("))
-        return true;
+    if (take_operator(builder, MINIMUM, RATIO, function) && builder_take(builder, "(")) return true;
     builder->at = start;
     return false;
 }
 
-static int parse_sum_before(struct builder *builder, const char *end, const char *problem) {
-    int status = parse_sum(builder);
+static int parse_value_before(struct builder *builder, const char *end, const char *problem) {
+    int status = parse_value(builder);
     if (status == PAPI_OK && !builder_take(builder, end)) return builder_fail(builder, problem);
     return status;
 }
@@ -34,10 +33,11 @@ static int parse_factor(struct builder *builder) {
     enum operation operation;
     int status;
     if (builder_take(builder, "(")) {
-        status = parse_sum_before(builder, ")", unclosed);
+        status = parse_value_before(builder, ")", unclosed);
     } else if (take_function(builder, &operation)) {
-        status = parse_sum_before(builder, ",", "min and max take two values: a comma is missing");
-        if (status == PAPI_OK) status = parse_sum_before(builder, ")", unclosed);
+        status = parse_value_before(builder, ",",
+                                    "min, max and d_ratio take two values: a comma is missing");
+        if (status == PAPI_OK) status = parse_value_before(builder, ")", unclosed);
         if (status == PAPI_OK) status = builder_add_operation(builder, operation);
     } else if (take_operator(builder, ADD, SUBTRACT, &operation)) {
         status = builder_add_zero(builder);
@@ -50,11 +50,20 @@ static int parse_factor(struct builder *builder) {
     return status;
 }
 
-/* Parts joined by either of two operators, from left to right. */
+/* perf writes "and" as & and "or" as |. Its ^ is left out, since people mean a power by that. */
+static bool take_infix(struct builder *builder, enum operation first, enum operation last,
+                       enum operation *found) {
+    if (take_operator(builder, first, last, found)) return true;
+    *found = first;
+    return (first == AND && builder_take(builder, "&")) ||
+           (first == OR && builder_take(builder, "|"));
+}
+
+/* Parts joined by operators that bind alike, from left to right. */
 static int parse_chain(struct builder *builder, int (*parse_part)(struct builder *),
                        enum operation first, enum operation last) {
     int status = parse_part(builder);
-    for (enum operation found; status == PAPI_OK && take_operator(builder, first, last, &found);) {
+    for (enum operation found; status == PAPI_OK && take_infix(builder, first, last, &found);) {
         status = parse_part(builder);
         if (status == PAPI_OK) status = builder_add_operation(builder, found);
     }
@@ -69,8 +78,31 @@ static int parse_sum(struct builder *builder) {
     return parse_chain(builder, parse_product, ADD, SUBTRACT);
 }
 
+static int parse_comparison(struct builder *builder) {
+    return parse_chain(builder, parse_sum, AT_MOST, GREATER);
+}
+
+static int parse_and(struct builder *builder) {
+    return parse_chain(builder, parse_comparison, AND, AND);
+}
+
+static int parse_xor(struct builder *builder) { return parse_chain(builder, parse_and, XOR, XOR); }
+
+static int parse_or(struct builder *builder) { return parse_chain(builder, parse_xor, OR, OR); }
+
+/* Each `else` leaves two values waiting, which bounds the recursion. */
+static int parse_value(struct builder *builder) {
+    int status = parse_or(builder);
+    if (status != PAPI_OK || !builder_take(builder, "if")) return status;
+    status = parse_or(builder);
+    if (status != PAPI_OK) return status;
+    if (!builder_take(builder, "else")) return builder_fail(builder, "`else` is missing");
+    status = parse_value(builder);
+    return status == PAPI_OK ? builder_add_operation(builder, CHOOSE) : status;
+}
+
 static int parse_infix(struct builder *builder) {
-    int status = parse_sum(builder);
+    int status = parse_value(builder);
     if (status != PAPI_OK) return status;
     switch (builder_peek(builder)) {
     case '\0': return PAPI_OK;
@@ -85,7 +117,7 @@ static int parse_postfix(struct builder *builder) {
     while (status == PAPI_OK && builder_peek(builder)) {
         enum operation operation;
         if (builder_take(builder, "|")) continue;
-        status = take_operator(builder, ADD, MAXIMUM, &operation)
+        status = take_operator(builder, ADD, CHOOSE, &operation)
                      ? builder_add_operation(builder, operation)
                      : builder_take_operand(builder);
     }

@@ -28,20 +28,25 @@ char builder_peek(struct builder *builder) {
 bool builder_take(struct builder *builder, const char *word) {
     builder_peek(builder);
     size_t length = ascii_prefix(builder->at, word);
+    if (length > 0 && ascii_is_word(word[length - 1]) && ascii_is_word(builder->at[length]))
+        return false;
     builder->at += length;
     return length > 0;
 }
 
 static int add_step(struct builder *builder, struct step step, const char *token) {
     papillon_formula_t *formula = builder->formula;
-    if (formula->step_count == FORMULA_MAX_STEPS)
+    if (formula->step_count == FORMULA_MAX_STEPS && builder->has_frequency)
         return builder_fail(builder, "more than 1024 values and operators");
-    if (step.operation < ADD) {
-        if (++builder->depth > FORMULA_MAX_DEPTH)
-            return builder_fail(builder, "more than 64 values wait for an operator");
-    } else if (builder->depth-- < 2) {
-        return builder_fail(builder, "an operator has fewer than two values before it");
-    }
+    if (formula->step_count == FORMULA_MAX_METRIC_STEPS)
+        return builder_fail(builder, "more than 32768 values and operators");
+    if (builder->depth < operand_count(step.operation))
+        return builder_fail(builder, step.operation == CHOOSE
+                                         ? "`if` has fewer than three values before it"
+                                         : "an operator has fewer than two values before it");
+    builder->depth = builder->depth + 1 - operand_count(step.operation);
+    if (builder->depth > FORMULA_MAX_DEPTH)
+        return builder_fail(builder, "more than 64 values wait for an operator");
     struct step *steps = realloc(formula->steps, (formula->step_count + 1) * sizeof step);
     if (steps) formula->steps = steps;
     char *postfix = realloc(formula->postfix, builder->postfix_length + strlen(token) + 2);
@@ -55,8 +60,10 @@ static int add_step(struct builder *builder, struct step step, const char *token
 
 const char *operation_symbol(enum operation operation) {
     static const char *const symbols[] = {
-        [PUSH_FREQUENCY] = "#", [ADD] = "+",       [SUBTRACT] = "-", [MULTIPLY] = "*",
-        [DIVIDE] = "/",         [MINIMUM] = "min", [MAXIMUM] = "max"};
+        [PUSH_FREQUENCY] = "#", [ADD] = "+",       [SUBTRACT] = "-",  [MULTIPLY] = "*",
+        [DIVIDE] = "/",         [MINIMUM] = "min", [MAXIMUM] = "max", [RATIO] = "d_ratio",
+        [AT_MOST] = "<=",       [AT_LEAST] = ">=", [LESS] = "<",      [GREATER] = ">",
+        [AND] = "and",          [XOR] = "xor",     [OR] = "or",       [CHOOSE] = "if"};
     return symbols[operation];
 }
 

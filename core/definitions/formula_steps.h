@@ -4,9 +4,11 @@
 
 #include "definitions/formula.h"
 
-enum { FORMULA_MAX_STEPS = 1024, FORMULA_MAX_DEPTH = 64 };
+/* A vendor's metric, with the metrics in it spelt out, is far longer than an event's formula. */
+enum { FORMULA_MAX_STEPS = 1024, FORMULA_MAX_METRIC_STEPS = 32768, FORMULA_MAX_DEPTH = 64 };
 
-/* The first three push a value. The rest replace the top two values with one. */
+/* The first three push a value. The rest replace the top two values with one, and the last three.
+ */
 enum operation {
     PUSH_CONSTANT,
     PUSH_VARIABLE,
@@ -16,8 +18,21 @@ enum operation {
     MULTIPLY,
     DIVIDE,
     MINIMUM,
-    MAXIMUM
+    MAXIMUM,
+    RATIO,
+    AT_MOST,
+    AT_LEAST,
+    LESS,
+    GREATER,
+    AND,
+    XOR,
+    OR,
+    CHOOSE /* the value if the condition holds, the condition, and the value if not */
 };
+
+static inline size_t operand_count(enum operation operation) {
+    return operation < ADD ? 0 : operation < CHOOSE ? 2 : 3;
+}
 
 struct step {
     enum operation operation;
@@ -34,10 +49,13 @@ struct papillon_formula {
     char *postfix;
 };
 
+/* Returns the value that the steps from `first` to `last` give, which push only constants. */
+double formula_constant(const struct step *first, const struct step *last);
+
 struct builder {
     const char *text, *at;
     const char *const *names; /* NULL for N0, N1, ... */
-    bool has_frequency;
+    bool has_frequency;       /* as only an event's formula has */
     papillon_formula_t *formula;
     size_t postfix_length, depth, nesting;
 };
@@ -48,7 +66,8 @@ int builder_run(struct builder *builder, int (*parse)(struct builder *), size_t 
 
 /* Skips white space, and returns the character that follows it. */
 char builder_peek(struct builder *builder);
-/* Moves past `word`, which is in lower case, if that comes next in any case. */
+/* Moves past `word`, which is in lower case, if that comes next in any case. One that ends in a
+ * letter must not be the beginning of a longer word. */
 bool builder_take(struct builder *builder, const char *word);
 /* Moves past the number, variable or `#` that must come next, and adds its step. */
 int builder_take_operand(struct builder *builder);

@@ -12,4 +12,8 @@ typedef int variable_writer(FILE *out, size_t variable, const void *context);
 int formula_write(FILE *out, const papillon_formula_t *formula, int64_t hertz,
                   variable_writer *write_variable, const void *context);
 
+/* Closes a stream from open_memstream. Returns `status` or a lack of memory, and frees the text
+ * after either failure. */
+int formula_finish_text(FILE *out, int status, char **text);
+
 #endif

@@ -12,8 +12,9 @@ extern "C" {
 
 typedef struct papillon_formula papillon_formula_t;
 
-/* Compiles infix text: numbers, variables, + - * /, brackets, min(a, b) and max(a, b). Variable i
- * is called names[i], or Ni if `names` is NULL. */
+/* Compiles infix text: numbers, variables, + - * /, brackets, min(a, b), max(a, b), d_ratio(a, b),
+ * < > <= >=, and, xor, or, and `a if condition else b`. Variable i is called names[i], which may
+ * hold any character, or Ni if `names` is NULL. */
 int papillon_formula_compile(const char *text, const char *const *names, size_t count,
                              papillon_formula_t **formula);
 
@@ -21,6 +22,13 @@ int papillon_formula_compile(const char *text, const char *const *names, size_t 
 double papillon_formula_evaluate(const papillon_formula_t *formula, const double *values);
 /* The same, but a division by zero gives NAN. */
 double papillon_formula_evaluate_strictly(const papillon_formula_t *formula, const double *values);
+
+/* Returns a name, a number or something in brackets to stand for a variable, or NULL to give up. */
+typedef const char *papillon_variable_namer(size_t variable, void *context);
+/* Spells a formula out again, without the branches that constant conditions rule out, so `name` is
+ * asked only for the variables that matter. The caller frees `*text`. */
+int papillon_formula_text(const papillon_formula_t *formula, papillon_variable_namer *name,
+                          void *context, char **text);
 
 void papillon_formula_free(papillon_formula_t *formula);
 

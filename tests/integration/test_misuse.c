@@ -183,6 +183,8 @@ static void try_null_pointers_on_files(void) {
     explains(papillon_group_load("ipc", NULL));
     explains(papillon_formula_compile("1", NULL, 0, NULL));
     explains(papillon_metric_compile("1", NULL, 1, NULL));
+    explains(papillon_formula_text(NULL, NULL, NULL, NULL));
+    explains(papillon_formula_text(NULL, NULL, NULL, &(char *){NULL}));
     papillon_formula_evaluate(NULL, NULL);
     papillon_metric_evaluate(NULL, NULL, 1);
     papillon_formula_free(NULL);
