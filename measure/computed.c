@@ -1,7 +1,7 @@
 #include "measure/computed.h"
 
+#include "common/json/json.h"
 #include "measure/collector.h"
-#include "measure/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,12 +1,13 @@
 #include "measure/problems.h"
 
+#include "common/message/message.h"
+
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_PROBLEMS = 100, MESSAGE_SIZE = 3072 };
 
@@ -31,7 +32,7 @@ static bool append(_Atomic(struct problem *) *link, const char *message) {
             return false;
         }
     }
-    dprintf(STDERR_FILENO, "%s: %s\n", line_prefix, message);
+    message_print(line_prefix, ": ", message, NULL);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef MEASURE_REPORT_H
 #define MEASURE_REPORT_H
 
-#include "measure/json.h"
+#include "common/json/json.h"
 #include "measure/reading.h"
 #include "measure/run.h"
 #include "measure/ticks.h"

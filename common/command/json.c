@@ -1,12 +1,14 @@
 #include "common/command/json.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/command/tool.h"
+#include "common/utf8.h"
 
-enum { FORMAT_VERSION = 1, LONGEST_CHARACTER = 4, DIGITS = 15 };
+enum { FORMAT_VERSION = 1 };
 static const char replacement[] = "\xef\xbf\xbd";
 
 static void *allocate(size_t size) { return tool_resize(NULL, size, 1); }
@@ -18,21 +20,43 @@ json_t *new_document(void) {
     return document;
 }
 
-void print_document(json_t *document, FILE *stream) {
-    json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS));
-    fputc('\n', stream);
-    json_decref(document);
+/* The digits past the 15th of a computed figure are rounding errors. */
+static void write_real(struct json *json, const char *key, double real) {
+    char text[NUMBER_SIZE];
+    snprintf(text, sizeof text, "%.15g", real);
+    json_literal(json, key, text);
 }
 
-/* Returns 0 if no character begins here. Jansson is the judge, so that it takes the result. */
-static size_t character_length(const char *bytes) {
-    for (size_t length = 1; length <= LONGEST_CHARACTER && bytes[length - 1]; length++) {
-        json_t *character = json_stringn(bytes, length);
-        if (!character) continue;
-        json_decref(character);
-        return length;
+void write_members(struct json *json, json_t *parent) {
+    const char *key;
+    size_t index;
+    json_t *member;
+    json_object_foreach(parent, key, member) write_tree(json, key, member);
+    json_array_foreach(parent, index, member) write_tree(json, NULL, member);
+}
+
+void write_tree(struct json *json, const char *key, json_t *tree) {
+    if (json_is_object(tree) || json_is_array(tree)) {
+        json_open(json, key, json_is_object(tree) ? '{' : '[');
+        write_members(json, tree);
+        json_close(json, json_is_object(tree) ? '}' : ']');
+    } else if (json_is_string(tree)) {
+        json_text(json, key, json_string_value(tree));
+    } else if (json_is_integer(tree)) {
+        json_whole(json, key, json_integer_value(tree));
+    } else if (json_is_real(tree)) {
+        write_real(json, key, json_real_value(tree));
+    } else {
+        json_literal(json, key,
+                     json_is_true(tree)    ? "true"
+                     : json_is_false(tree) ? "false"
+                                           : "null");
     }
-    return 0;
+}
+
+void print_document(json_t *document, FILE *stream) {
+    write_tree(&(struct json){.stream = stream, .flat_depth = INT_MAX}, NULL, document);
+    json_decref(document);
 }
 
 json_t *new_text(const char *bytes) {
@@ -40,7 +64,7 @@ json_t *new_text(const char *bytes) {
     if (text || !bytes) return text;
     char *valid = tool_allocate(strlen(bytes), sizeof replacement), *end = valid;
     while (*bytes) {
-        size_t length = character_length(bytes);
+        size_t length = utf8_decode(bytes, &(unsigned){0});
         end = length ? mempcpy(end, bytes, length) : stpcpy(end, replacement);
         bytes += length ? length : 1;
     }

@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "common/message/message.h"
 #include "common/thread_local.h"
 
 #include <errno.h>
@@ -10,8 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 static THREAD_LOCAL int last_code;
 static THREAD_LOCAL int mutes;
@@ -52,25 +51,19 @@ __attribute__((noinline, format(printf, 1, 0))) static const char *formatted(con
     return buffer ? memcpy(buffer, text, strlen(text) + 1) : "out of memory for the detail";
 }
 
-/* One system call and no stdio: whole lines from each thread, and safe in a signal handler. */
 static void print_last_error(const char *prefix) {
     const char *meaning = PAPI_strerror(last_code), *cause = papillon_error_detail();
-    const char *pieces[] = {
-        prefix, *prefix ? ": " : "", meaning ? meaning : "", *cause ? ": " : "", cause, "\n"};
-    enum { PIECES = sizeof pieces / sizeof *pieces };
-    struct iovec line[PIECES];
-    for (size_t i = 0; i < PIECES; i++)
-        line[i] = (struct iovec){(void *)pieces[i], strlen(pieces[i])};
-    (void)!writev(STDERR_FILENO, line, PIECES);
+    message_print(prefix, *prefix ? ": " : "", meaning ? meaning : "", *cause ? ": " : "", cause,
+                  NULL);
 }
 
 /* A program that probes thousands of names would bury its own output. */
 static void print_unless_flooding(void) {
     enum { MOST_PRINTED = 100 };
-    static const char enough[] = "PAPI: no more errors are printed until the next PAPI_set_debug\n";
     if (errors_printed >= MOST_PRINTED) return;
     print_last_error("PAPI Error");
-    if (++errors_printed == MOST_PRINTED) (void)!write(STDERR_FILENO, enough, sizeof enough - 1);
+    if (++errors_printed == MOST_PRINTED)
+        message_print("PAPI: no more errors are printed until the next PAPI_set_debug", NULL);
 }
 
 static void report_last_error(void) {

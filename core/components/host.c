@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/lock.h"
+#include "common/message/message.h"
 #include "components/component.h"
 #include "definitions/event_file.h"
 
@@ -21,7 +22,7 @@ __attribute__((format(printf, 2, 3))) static void log_line(const papi_host_t *ho
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "PAPI %s: %s\n", host->name, text);
+    message_print("PAPI ", host->name, ": ", text, NULL);
 }
 
 static const char *option(const papi_host_t *host, const char *key, size_t index) {

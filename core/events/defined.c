@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "common/ascii.h"
+#include "common/message/message.h"
 #include "components/host.h"
 #include "definitions/event_file.h"
 #include "events/event_memory.h"
@@ -172,9 +173,9 @@ static void warn_of_mistake(const char *left_out) {
     if (defined.mistakes++ == 0 && event_memory_copy_text(&mistake))
         defined.first_mistake = mistake;
     if (defined.mistakes <= MOST_WARNINGS)
-        dprintf(STDERR_FILENO, "PAPI: PAPI_USER_EVENTS_FILE: %s; %s is left out%s\n", mistake,
-                left_out,
-                defined.mistakes == MOST_WARNINGS ? ", and later mistakes are not shown" : "");
+        message_print("PAPI: PAPI_USER_EVENTS_FILE: ", mistake, "; ", left_out, " is left out",
+                      defined.mistakes == MOST_WARNINGS ? ", and later mistakes are not shown" : "",
+                      NULL);
 }
 
 /* The variable may be set for every program of a site, and most need none of its events. */

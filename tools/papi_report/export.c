@@ -72,21 +72,21 @@ static json_t *new_region(const struct view *view, const struct region *region,
  */
 void print_json_regions(json_t *document, const struct view *view, describe_fn *describe,
                         const void *context) {
-    const size_t format = JSON_REAL_PRECISION(15);
     json_t *columns = put_array(document, "columns");
     for (size_t i = 0; i < view->column_count; i++)
         put_column(put_object(columns, NULL), view->columns[i]);
-    putchar('{');
-    json_dumpf(document, stdout, format | JSON_EMBED);
+    struct json json = {.stream = stdout, .flat_depth = 2};
+    json_open(&json, NULL, '{');
+    write_members(&json, document);
     json_decref(document);
-    fputs(", \"regions\": [", stdout);
+    json_open(&json, "regions", '[');
     for (size_t i = 0; i < view->region_count; i++) {
         json_t *region = new_region(view, view->regions[i], describe, context);
-        fputs(i > 0 ? ",\n" : "\n", stdout);
-        json_dumpf(region, stdout, format);
+        write_tree(&json, NULL, region);
         json_decref(region);
     }
-    puts("\n]}");
+    json_close(&json, ']');
+    json_close(&json, '}');
 }
 
 static void put_statistics(json_t *parent, const struct run *run, enum over over,

@@ -2,6 +2,7 @@
 #ifndef TOOLS_PAPI_REPORT_WORDS_H
 #define TOOLS_PAPI_REPORT_WORDS_H
 
+#include "common/json/json.h"
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -10,8 +11,6 @@ char *printable(const char *text);
 
 /* The columns that printable text takes on a terminal. */
 size_t width_of(const char *text);
-
-enum { NUMBER_SIZE = 48 };
 
 /* Whole numbers in full, and others to four digits or so. NAN gives "". Returns `text`. */
 char *show_number(long double number, bool groups_digits, char text[NUMBER_SIZE]);
