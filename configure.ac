@@ -43,6 +43,40 @@ AS_IF([test -n "$missing_names"], [AC_MSG_ERROR([not found:$missing_names
   Fedora, RHEL:   dnf install$missing_rpm
   For a copy elsewhere, set CPPFLAGS and LDFLAGS.])])
 
+AC_ARG_VAR([PAPI_CUDA_ROOT], [CUDA toolkit whose headers come before those of the nvcc on the path])
+AC_ARG_WITH([cuda], [AS_HELP_STRING([--without-cuda], [build nothing that needs NVIDIA's headers])])
+AC_PATH_PROG([NVCC], [nvcc], [], [${PAPI_CUDA_ROOT:+$PAPI_CUDA_ROOT/bin:}$PATH])
+nvcc_root=${NVCC:+$(dirname "$(dirname "$(realpath "$NVCC")")")}
+
+dnl NVIDIA_HEADER(NAME, HEADER, WHAT-NEEDS-IT) sets NAME_FLAGS to the option that finds the header,
+dnl and NAME_ROOT to its toolkit, or both to nothing. Toolkits are often partial, so each header is
+dnl looked for on its own. The folders are those of NVIDIA's installer, old and new, and of conda.
+find_nvidia_header() {
+    nvidia_flags= nvidia_root=
+    test "x$with_cuda" != xno || return 0
+    for toolkit in "$PAPI_CUDA_ROOT" "$nvcc_root"; do
+        test -d "$toolkit" || continue
+        toolkit=$(realpath -s "$toolkit")
+        for folder in "$toolkit"/targets/*/include "$toolkit"/extras/CUPTI/include "$toolkit"/include; do
+            test -f "$folder/$[]1" || continue
+            nvidia_flags="-isystem $folder" nvidia_root=$toolkit
+            dnl Naming the compiler's own folder would change the order in which it searches.
+            test "$folder" != /usr/include || nvidia_flags="-idirafter $folder"
+            return 0
+        done
+    done
+}
+AC_DEFUN([NVIDIA_HEADER], [
+    AC_MSG_CHECKING([for $2])
+    find_nvidia_header $2
+    AC_SUBST([$1_FLAGS], [$nvidia_flags])
+    AC_SUBST([$1_ROOT], [$nvidia_root])
+    AC_MSG_RESULT([${nvidia_root:-no, so $3 is left out}])
+])
+NVIDIA_HEADER([NVML], [nvml.h], [the nvml plugin])
+NVIDIA_HEADER([CUDA], [cuda.h], [the cuda plugin])
+NVIDIA_HEADER([CUPTI], [cupti_range_profiler.h], [the cuda plugin])
+
 dnl The installation finds its parts by relative paths, so that it can be moved, and the build
 dnl lays the same tree out under stage/. Its root is the deepest folder that holds every part.
 expand() (

@@ -7,7 +7,7 @@ SCRIPTS = $(shell cd $(srcdir) && grep -rlE '^\#!.*/(env )?(ba)?sh$$|^\# shellch
 
 # The emulator's PMU compiles only inside QEMU's tree, so it has `make lint-emulator`.
 lint: lint-format lint-shell lint-includes lint-letter-case \
-    $(patsubst %.c,obj/%.tidy,$(filter-out tests/x86/emulator/%,$(call lint_files,*.c)))
+    $(patsubst %.c,obj/%.tidy,$(filter-out tests/x86/emulator/% $(UNBUILT_SOURCES),$(call lint_files,*.c)))
 
 lint-format:
 	@cd $(srcdir) && clang-format --dry-run -Werror $(call lint_files,*.[ch]) </dev/null

@@ -79,6 +79,19 @@ STAGED += $(LIB)/papi/$1.so
 $(call shared_object,$(LIB)/papi/$1.so,$(call find,plugins/$1,*.c) $2,$3)
 endef
 
+# plugin_with_headers,NAME,FLAGS,MORE_INPUTS,LIBS: FLAGS lead to the headers of an optional toolkit,
+# and are empty if configure found none. The linter passes over what is in UNBUILT_SOURCES.
+define plugin_with_headers
+ifneq ($(strip $2),)
+$$(foreach source,$(call find,plugins/$1,*.c),$$(eval flags.$$(source) := $2))
+$(call plugin,$1,$3,$4)
+else
+UNBUILT_SOURCES += $(call find,plugins/$1,*.c)
+STAGED += $(LIB)/papi/$1.so
+$(call shared_object,$(LIB)/papi/$1.so,plugins/not_built/not_built.c)
+endif
+endef
+
 # tool,NAME,INPUTS,LIBS
 define tool
 STAGED += $(BIN)/$1

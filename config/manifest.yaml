@@ -2,7 +2,7 @@
 version: 1
 # PAPI's components that have no plugin here. PAPI_DISABLE_COMPONENTS may name them.
 absent: [amd_smi, appio, bgpm, coretemp_freebsd, cuda, emon, example, host_micpower, infiniband,
-  intel_gpu, libmsr, lmsensors, lustre, mx, nvml, pcp, perfctr, perfmon2, perfnec, powercap_ppc,
+  intel_gpu, libmsr, lmsensors, lustre, mx, pcp, perfctr, perfmon2, perfnec, powercap_ppc,
   rocm, rocm_smi, rocp_sdk, sde, sensors_ppc, vmware]
 components:
   - name: perf_event
@@ -85,6 +85,14 @@ components:
     library: micpower.so
     description: Power sensors of a Xeon Phi card, read on the card
     unprefixed_names: ["tot?", inst, imax, pcie, "c2x?", "vccp:*", "vdd?:*"]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: nvml
+    library: nvml.so
+    description: Energy, power and load of NVIDIA GPUs (not yet run on a GPU)
+    unprefixed_names: ["*:device_[0-9]*:*"]
+    devices: [nvidia_gpu]
     init_class: after_threads
     enabled: true
     lazy: true

@@ -39,7 +39,8 @@ static int type_attribute(int type, PAPI_dev_type_attr_e attribute, void *value)
         return give_text(value, is_cpu ? cpu.vendor_string : gpu_vendor);
     case PAPI_DEV_TYPE_ATTR__CHAR_STATUS:
         return give_text(value, is_cpu ? "Device Initialized"
-                                       : "Not looked for: this component describes only CPUs");
+                                       : "No working component describes them; see "
+                                         "papi_component_avail");
     }
     return host->fail(PAPI_EINVAL, "%d is no PAPI_DEV_TYPE_ATTR__ constant", (int)attribute);
 }

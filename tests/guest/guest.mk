@@ -21,7 +21,7 @@ guest_products = $(filter-out $(GUEST_OPTIONAL) $(MAN)/%,$(STAGED)) $(GUEST_NEED
 
 $(GUEST_BUILD)/Makefile:
 	$(call say,CONF) compiler=$$($(GUEST_RUNNER) env) && eval "$$compiler" && cd $(@D) && \
-	    $(abs_srcdir)/configure -q --build=$$(uname -m)-linux-gnu --host=aarch64-linux-gnu \
+	    $(abs_srcdir)/configure -q --build=$$(uname -m)-linux-gnu --host=aarch64-linux-gnu --without-cuda \
 	    $(if $(WERROR),--enable-werror) CFLAGS='$(GUEST_CFLAGS)' CPPFLAGS= LDFLAGS=
 
 # A compiler or flags given to this make are for the host.

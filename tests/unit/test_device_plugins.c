@@ -223,6 +223,14 @@ TEST(a_component_is_loaded_only_for_its_prefix_and_the_names_that_it_takes) {
     assert_ok(PAPI_query_named_event("none:::C0"));
 }
 
+TEST(a_name_that_a_disabled_component_takes_gets_its_reason) {
+    use_fake_components("name: any, lazy: true, enabled: false",
+                        "name: gpu, lazy: true, unprefixed_names: 'c*', enabled: false");
+    init_library();
+    assert_fails(PAPI_query_named_event("C0"), PAPI_ENOEVNT, "; the gpu component is disabled");
+    assert_fails(PAPI_query_named_event("SUM"), PAPI_ENOEVNT, "papi_native_avail lists");
+}
+
 TEST(another_library_under_a_shipped_name_is_asked_about_any_name) {
     use_fake_components("name: rapl");
     init_library();
@@ -269,6 +277,7 @@ int main(void) {
         CASE(each_entry_of_one_library_has_its_own_state_and_an_event_its_device),
         CASE(events_appear_and_vanish_even_during_an_enumeration),
         CASE(a_component_is_loaded_only_for_its_prefix_and_the_names_that_it_takes),
+        CASE(a_name_that_a_disabled_component_takes_gets_its_reason),
         CASE(another_library_under_a_shipped_name_is_asked_about_any_name),
         CASE(each_type_of_device_is_described_by_its_owner_alone),
     };
