@@ -18,6 +18,14 @@ static bool is_reserved(const char *name) {
     return false;
 }
 
+static enum combine combine_of(int kind, bool is_level, enum value_choice choice) {
+    if (kind == PAPI_KIND_MAXIMUM) return COMBINE_MAXIMUM;
+    if (kind == PAPI_KIND_MINIMUM) return COMBINE_MINIMUM;
+    if (kind == PAPI_KIND_INTERVAL) return COMBINE_NONE;
+    if (is_level && choice != VALUE_DELTA) return COMBINE_MEAN;
+    return choice == VALUE_INSTANT ? COMBINE_LAST : COMBINE_SUM;
+}
+
 static int describe(struct planned_event *event, enum value_choice choice) {
     PAPI_event_info_t info;
     const char *unit;
@@ -30,16 +38,19 @@ static int describe(struct planned_event *event, enum value_choice choice) {
     const char *device;
     event->scope = event->own_scope = papillon_event_scope(event->code, &device);
     if (event->scope < 0) return event->scope;
-    if (papillon_event_kind(event->code) >= PAPI_KIND_INTERVAL)
-        return papillon_fail(PAPI_ENOSUPP, "its values over two intervals do not give that over "
-                                           "both, so only an event set can count it");
+    int kind = papillon_event_kind(event->code);
+    if (kind >= PAPI_KIND_INTERVAL && choice == VALUE_DELTA)
+        return papillon_fail(PAPI_ENOSUPP, "its value belongs to an interval, and two of them "
+                                           "cannot be subtracted; leave `=delta` out");
     snprintf(event->device, sizeof event->device, "%s", device);
     snprintf(event->component_name, sizeof event->component_name, "%s",
              papillon_component_name(event->component));
     snprintf(event->unit, sizeof event->unit, "%s", unit);
     event->data_type = info.data_type;
-    event->is_level = info.value_type == PAPI_VALUETYPE_ABSOLUTE;
-    event->is_instant = choice == VALUE_NATURAL ? event->is_level : choice == VALUE_INSTANT;
+    event->is_level = info.value_type == PAPI_VALUETYPE_ABSOLUTE || kind >= PAPI_KIND_INTERVAL;
+    event->combine = combine_of(kind, event->is_level, choice);
+    event->is_instant = event->combine != COMBINE_SUM;
+    event->may_block = papillon_component_may_block(event->component) != 0;
     event->needs_resets =
         !event->is_instant && papillon_event_shape(event->code) == PAPILLON_SHAPE_AMOUNT;
     return PAPI_OK;
@@ -106,6 +117,9 @@ int plan_add_labelled_event(struct plan *plan, struct collector *collector, cons
     if (collector->target.kind == TARGET_ALL_CPUS) added->scope = PAPILLON_SCOPE_NODE;
     if (collector->target.kind == TARGET_TASK && added->scope == PAPILLON_SCOPE_THREAD)
         added->scope = PAPILLON_SCOPE_PROCESS;
+    added->may_take_turns = collector->target.is_multiplexed && !added->is_level &&
+                            added->own_scope == PAPILLON_SCOPE_THREAD;
+    plan->has_instants |= added->is_instant;
     plan->events[plan->count] = added;
     return (int)plan->count++;
 }

@@ -7,6 +7,17 @@
 
 enum { MOST_EVENTS = 512 };
 
+/* How an event's values over several intervals give that over all. The last three are computed by
+ * the plugin for an interval. */
+enum combine {
+    COMBINE_SUM,
+    COMBINE_LAST, /* a counter's total, with `=instant` */
+    COMBINE_MEAN, /* a level: its last value, and a mean and a peak from samples */
+    COMBINE_MAXIMUM,
+    COMBINE_MINIMUM,
+    COMBINE_NONE /* a mean or a ratio of unknown weight: it has a value only for one interval */
+};
+
 struct planned_event {
     char *name;       /* what finds it again, also after PAPI_shutdown */
     char *key;        /* its name in output */
@@ -18,10 +29,17 @@ struct planned_event {
     char device[PAPI_MAX_STR_LEN]; /* or "" */
     double scale;
     unsigned counter_group; /* those with the same number take their turns together; 0 for none */
-    bool is_level;     /* the library gives a level, not a total */
-    bool needs_resets; /* each interval must be evaluated on its own */
-    bool is_instant;   /* a region takes its last value, not its growth */
+    bool is_level;          /* the library gives a level, not a total */
+    bool needs_resets;      /* each interval must be evaluated on its own */
+    bool is_instant;        /* it is not summed */
+    bool may_take_turns;    /* with other events of the same task or CPU */
+    bool may_block;         /* its component cannot be read in a signal handler */
+    enum combine combine;
 };
+
+static inline bool event_is_extreme(const struct planned_event *event) {
+    return event->combine == COMBINE_MAXIMUM || event->combine == COMBINE_MINIMUM;
+}
 
 struct planned_metric {
     struct planned_metric *next;
@@ -36,6 +54,7 @@ struct plan {
     size_t count;
     struct planned_event *events[MOST_EVENTS];
     struct planned_metric *metrics;
+    bool has_instants;
     unsigned counter_groups, open_counter_group; /* the last number given; the one being filled */
 };
 

@@ -1,55 +1,198 @@
 #include "measure/reading.h"
 
 #include "common/rounding.h"
+#include "measure/problems.h"
 
 #include <math.h>
+#include <string.h>
+#include <sys/param.h>
 
 union value {
     long long bits;
     double real;
 };
 
-static long long wrapping_add(long long one, int sign, long long other) {
-    unsigned long long term = (unsigned long long)other;
-    return (long long)((unsigned long long)one + (sign < 0 ? -term : term));
-}
+/* ---- Arithmetic ---- */
 
-long long value_add(const struct planned_event *event, long long one, int sign, long long other) {
-    if (event->data_type != PAPI_DATATYPE_FP64) return wrapping_add(one, sign, other);
+static long long add(bool is_real, long long one, int sign, long long other) {
+    unsigned long long term = (unsigned long long)other;
+    if (!is_real) return (long long)((unsigned long long)one + (sign < 0 ? -term : term));
     double sum = (union value){one}.real + sign * (union value){other}.real;
     return (union value){.real = sum}.bits;
 }
 
-void reading_add_growth(const struct plan *plan, long long *total, const long long *to,
-                        const long long *from) {
-    static const struct planned_event timer = {.data_type = PAPI_DATATYPE_INT64};
-    for (size_t at = 0; at < reading_width(plan); at++) {
-        bool is_value = at >= AT_VALUES && at < at_enabled(plan);
-        const struct planned_event *event = is_value ? plan->events[at - AT_VALUES] : &timer;
-        long long growth = value_add(event, to[at], -1, from ? from[at] : 0);
-        total[at] = event->is_instant ? to[at] : value_add(event, total[at], 1, growth);
-    }
+long long value_add(const struct planned_event *event, long long one, int sign, long long other) {
+    return add(event->data_type == PAPI_DATATYPE_FP64, one, sign, other);
 }
 
-static double to_real(const struct planned_event *event, long long bits) {
+double value_real(const struct planned_event *event, long long bits) {
     if (event->data_type == PAPI_DATATYPE_FP64) return (union value){bits}.real;
     /* The growth of an unsigned level may be negative. */
     bool is_signed = event->data_type == PAPI_DATATYPE_INT64 || !event->is_instant;
     return is_signed ? (double)bits : (double)(unsigned long long)bits;
 }
 
+static bool is_real(const struct planned_event *event, enum part part) {
+    return part == PART_INTEGRAL || (part == PART_VALUE && event->data_type == PAPI_DATATYPE_FP64);
+}
+
+/* All but the extremes. */
+static enum part added_parts(const struct plan *plan) {
+    return MIN(reading_parts(plan), PART_EXTREME);
+}
+
+void reading_add_growth(const struct plan *plan, long long *total, const long long *to,
+                        const long long *from) {
+    total[AT_TICKS] += to[AT_TICKS] - (from ? from[AT_TICKS] : 0);
+    size_t at = AT_VALUES;
+    for (enum part part = PART_VALUE; part < added_parts(plan); part++)
+        for (size_t i = 0; i < plan->count; i++, at++) {
+            bool real = is_real(plan->events[i], part);
+            total[at] = part == PART_VALUE && plan->events[i]->is_instant
+                            ? to[at]
+                            : add(real, total[at], 1, add(real, to[at], -1, from ? from[at] : 0));
+        }
+    reading_take_extremes(plan, total, to);
+}
+
+void reading_shift(const struct plan *plan, long long *reading, int sign, const long long *growth) {
+    reading[AT_TICKS] += sign * growth[AT_TICKS];
+    size_t at = AT_VALUES;
+    for (enum part part = PART_VALUE; part < added_parts(plan); part++)
+        for (size_t i = 0; i < plan->count; i++, at++) {
+            const struct planned_event *event = plan->events[i];
+            if (part == PART_VALUE && event->is_instant) continue;
+            if (part == PART_WEIGHT && event->combine == COMBINE_NONE) continue;
+            reading[at] = add(is_real(event, part), reading[at], sign, growth[at]);
+        }
+}
+
+void reading_add_target(const struct plan *plan, long long *sum, const long long *growth) {
+    sum[AT_TICKS] = growth[AT_TICKS];
+    size_t at = AT_VALUES;
+    for (enum part part = PART_VALUE; part < added_parts(plan); part++)
+        for (size_t i = 0; i < plan->count; i++, at++) {
+            const struct planned_event *event = plan->events[i];
+            if (part == PART_WEIGHT && event->combine != COMBINE_NONE)
+                sum[at] = MAX(sum[at], growth[at]);
+            else if (part == PART_VALUE || part == PART_INTEGRAL)
+                sum[at] = add(is_real(event, part), sum[at], 1, growth[at]);
+            else
+                sum[at] = MIN(sum[at] + growth[at], 2 * LONGER_THAN_ANY_RUN);
+        }
+    reading_take_extremes(plan, sum, growth);
+}
+
+void reading_integrate(const struct plan *plan, long long *reading, size_t position, double mean,
+                       long long ticks) {
+    long long *integral = &reading[reading_at(plan, PART_INTEGRAL) + position];
+    *integral = add(true, *integral, 1, (union value){.real = mean * (double)ticks}.bits);
+    reading[reading_at(plan, PART_WEIGHT) + position] += ticks;
+}
+
+/* ---- Extremes ---- */
+
+/* An extreme is stored as a rank: an unsigned number that is greater for a more extreme value of
+ * any type, and 0 for none. So a sum can start zeroed. The least extreme value of a type shares its
+ * rank with its neighbour, unless it is an unsigned 0. */
+#define SIGN (1ULL << 63)
+
+static bool counts_from_one(const struct planned_event *event) {
+    return event->data_type == PAPI_DATATYPE_UINT64 && event->combine != COMBINE_MINIMUM;
+}
+
+static unsigned long long rank_of(const struct planned_event *event, long long value) {
+    unsigned long long rank = (unsigned long long)value;
+    if (event->data_type == PAPI_DATATYPE_FP64)
+        rank = rank & SIGN ? ~rank : rank | SIGN;
+    else if (event->data_type != PAPI_DATATYPE_UINT64)
+        rank ^= SIGN;
+    if (event->combine == COMBINE_MINIMUM) rank = ~rank;
+    return counts_from_one(event) ? MAX(rank, rank + 1) : MAX(rank, 1);
+}
+
+static long long value_of(const struct planned_event *event, unsigned long long rank) {
+    rank -= counts_from_one(event);
+    if (event->combine == COMBINE_MINIMUM) rank = ~rank;
+    if (event->data_type == PAPI_DATATYPE_FP64)
+        return (long long)(rank & SIGN ? rank ^ SIGN : ~rank);
+    return (long long)(event->data_type == PAPI_DATATYPE_UINT64 ? rank : rank ^ SIGN);
+}
+
+static void raise_to(long long *extreme, unsigned long long rank) {
+    if (rank > (unsigned long long)*extreme) *extreme = (long long)rank;
+}
+
+void reading_note_extreme(const struct plan *plan, long long *reading, size_t position,
+                          long long value) {
+    raise_to(&reading[reading_at(plan, PART_EXTREME) + position],
+             rank_of(plan->events[position], value));
+}
+
+void reading_take_extremes(const struct plan *plan, long long *reading, const long long *other) {
+    for (size_t at = reading_at(plan, PART_EXTREME); at < reading_width(plan); at++)
+        raise_to(&reading[at], (unsigned long long)other[at]);
+}
+
+void reading_clear_extremes(const struct plan *plan, long long *reading) {
+    if (plan->has_instants)
+        memset(reading + reading_at(plan, PART_EXTREME), 0, plan->count * sizeof *reading);
+}
+
+/* ---- Estimates ---- */
+
+static long long part_of(const struct plan *plan, const long long *growth, enum part part,
+                         size_t position) {
+    return growth[reading_at(plan, part) + position];
+}
+
+static double share_of(const struct plan *plan, const long long *growth, size_t position) {
+    double enabled = (double)part_of(plan, growth, PART_ENABLED, position);
+    double missed = (double)part_of(plan, growth, PART_MISSED, position);
+    return missed <= 0 ? 1 : missed >= enabled ? 0 : 1 - missed / enabled;
+}
+
+/* Turns that come round all the time are a fair sample. They are not if the event had none for a
+ * long stretch. Nor are they if the counters were mostly in other hands: among events that take
+ * turns only with each other one is always counting, so their shares add up to 1 or more. */
+static bool is_starved(const struct plan *plan, const long long *growth, size_t position) {
+    static const double MOST_STARVED = 0.05, LEAST_SUM_OF_SHARES = 0.25;
+    double share = share_of(plan, growth, position), sum = 0;
+    if (share == 1 || !plan->events[position]->may_take_turns) return false;
+    if ((double)part_of(plan, growth, PART_STARVED, position) >
+        MOST_STARVED * (double)part_of(plan, growth, PART_ENABLED, position))
+        return true;
+    for (size_t i = 0; i < plan->count && sum < LEAST_SUM_OF_SHARES; i++) {
+        double other = share_of(plan, growth, i);
+        if (other < 1 && plan->events[i]->may_take_turns) sum += other;
+    }
+    return share > 0 && sum < LEAST_SUM_OF_SHARES;
+}
+
+static bool is_divided(const struct plan *plan, const long long *growth, size_t position) {
+    return plan->events[position]->combine == COMBINE_NONE &&
+           part_of(plan, growth, PART_WEIGHT, position) > 1;
+}
+
 struct estimate reading_estimate(const struct plan *plan, const long long *growth,
                                  size_t position) {
     const struct planned_event *event = plan->events[position];
-    double enabled = (double)growth[at_enabled(plan) + position];
-    double missed = (double)growth[at_missed(plan) + position];
-    double uncovered = (double)growth[at_uncovered(plan) + position];
-    if ((missed > 0 && missed >= enabled) || (uncovered > 0 && event->is_instant))
-        return (struct estimate){.real = NAN};
+    struct estimate none = {.real = NAN, .is_starved = is_starved(plan, growth, position)};
+    double share = share_of(plan, growth, position);
+    double uncovered = (double)part_of(plan, growth, PART_UNCOVERED, position);
+    if (share == 0 || none.is_starved || (uncovered > 0 && event->is_instant) ||
+        is_divided(plan, growth, position))
+        return none;
 
     long long bits = growth[AT_VALUES + position];
-    struct estimate estimate = {missed > 0 ? 1 - missed / enabled : 1, bits, to_real(event, bits)};
+    if (event_is_extreme(event)) {
+        long long rank = part_of(plan, growth, PART_EXTREME, position);
+        if (rank == 0) return none;
+        bits = value_of(event, (unsigned long long)rank);
+    }
+    struct estimate estimate = {share, bits, .real = value_real(event, bits)};
     if (uncovered > 0) {
+        double enabled = (double)part_of(plan, growth, PART_ENABLED, position);
         estimate.real *= enabled / (enabled - uncovered);
         estimate.bits = event->data_type == PAPI_DATATYPE_FP64
                             ? (union value){.real = estimate.real}.bits
@@ -58,7 +201,41 @@ struct estimate reading_estimate(const struct plan *plan, const long long *growt
     return estimate;
 }
 
+struct level reading_level(const struct plan *plan, const long long *growth, size_t position) {
+    static const double ROUNDING = 1e-9; /* of a difference of two long integrals */
+    const struct planned_event *event = plan->events[position];
+    if (event->combine != COMBINE_MEAN) return (struct level){NAN, NAN};
+    long long weight = part_of(plan, growth, PART_WEIGHT, position);
+    long long rank = part_of(plan, growth, PART_EXTREME, position);
+    if (rank == 0 || weight <= 0 || weight < growth[AT_TICKS] / 2) return (struct level){NAN, NAN};
+    double peak = value_real(event, value_of(event, (unsigned long long)rank));
+    double mean =
+        (union value){part_of(plan, growth, PART_INTEGRAL, position)}.real / (double)weight;
+    return (struct level){peak - mean < ROUNDING * fabs(peak) ? peak : mean, peak};
+}
+
 void reading_scale(const struct plan *plan, const long long *growth, double *values) {
-    for (size_t i = 0; i < plan->count; i++)
-        values[i] = reading_estimate(plan, growth, i).real * plan->events[i]->scale;
+    for (size_t i = 0; i < plan->count; i++) {
+        bool has_mean = plan->events[i]->combine == COMBINE_MEAN;
+        values[i] = plan->events[i]->scale * (has_mean ? reading_level(plan, growth, i).mean
+                                                       : reading_estimate(plan, growth, i).real);
+    }
+}
+
+void reading_explain_gaps(const struct plan *plan, const long long *growth) {
+    for (size_t i = 0; i < plan->count; i++) {
+        const char *key = plan->events[i]->key;
+        if (is_starved(plan, growth, i))
+            problem("%.900s has no value where other event sets or programs kept it off the "
+                    "counters, since the time that it counted cannot stand for the rest; count it "
+                    "without them",
+                    key);
+        else if (is_divided(plan, growth, i))
+            problem(
+                "%.900s is a mean or a ratio, and its values over several intervals do not give "
+                "that over all, so it has one only for a single visit or interval with no "
+                "region or read inside; count its numerator and denominator and divide them in "
+                "a metric, or set PAPI_HL_EACH_VISIT=1 for regions",
+                key);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "common/rounding.h"
 #include "measure/problems.h"
+#include "measure/report_timeline.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,16 +69,27 @@ static void write_problem(const struct problem *problem, void *json) {
     json_close(json, '}');
 }
 
+static void write_time(struct json *json, const char *key, struct timespec time) {
+    char text[NUMBER_SIZE];
+    if (time.tv_sec == 0) clock_gettime(CLOCK_REALTIME, &time);
+    snprintf(text, sizeof text, "%lld.%06ld", (long long)time.tv_sec, time.tv_nsec / 1000);
+    json_literal(json, key, text);
+}
+
 static void write_origin(struct json *json, const struct report *report) {
     const struct run *run = &report->run;
     json_open(json, "papillon", '{');
     json_number(json, "format", FORMAT);
-    json_text(json, "run", run->id); /* early: see run_folder.c */
+    /* These four come first, since folder_files.c reads only a file's beginning. */
+    json_text(json, "run", run->id);
+    json_text(json, "host", run->host);
+    json_number(json, "pid", getpid());
+    if (report->cut_short) json_text(json, "cut_short", report->cut_short);
+    write_time(json, "began", run->began);
+    write_time(json, "written", report->written);
     json_text(json, "version", papillon_version());
     json_text(json, "source", report->source);
     json_text(json, "command", report->command);
-    json_text(json, "host", run->host);
-    json_number(json, "pid", getpid());
     json_number(json, "rank", run->rank < 0 ? NAN : (double)run->rank);
     json_number(json, "ranks", run->ranks < 0 ? NAN : (double)run->ranks);
     json_open(json, "metrics", '[');
@@ -106,12 +118,17 @@ static const char *data_type_name(const struct planned_event *event) {
 }
 
 static void write_definitions(struct json *json, const struct plan *plan) {
+    static const char *const combinations[] = {[COMBINE_MEAN] = "mean",
+                                               [COMBINE_MAXIMUM] = "maximum",
+                                               [COMBINE_MINIMUM] = "minimum",
+                                               [COMBINE_NONE] = "none"};
     json_open(json, "event_definitions", '{');
     for (size_t i = 0; i < plan->count; i++) {
         const struct planned_event *event = plan->events[i];
         json_open(json, event->key, '{');
         json_text(json, "component", event->component_name);
         json_text(json, "type", event->is_instant ? "instant" : "delta");
+        if (combinations[event->combine]) json_text(json, "combine", combinations[event->combine]);
         json_text(json, "data_type", data_type_name(event));
         json_text(json, "scope", scope_name(event->scope));
         if (*event->device) json_text(json, "device", event->device);
@@ -188,7 +205,7 @@ static void write_record(const struct writer *writer) {
     enter(writer, NULL);
     json_text(writer->json, "name", record->name);
     write_quoted(writer->json, "parent_region_id", record->parent ? record->parent->id : -1);
-    write_quoted(writer->json, "region_count", record->count);
+    write_quoted(writer->json, "region_count", record->count + record->is_open);
     write_column(writer, NULL, "cycles", COLUMN_CYCLES);
     write_column(writer, NULL, "real_time_nsec", COLUMN_NANOSECONDS);
     for (size_t i = 0; i < plan->count; i++)
@@ -199,6 +216,30 @@ static void write_detail(const struct writer *writer, const char *section, const
                          double number) {
     enter(writer, section);
     json_number(writer->json, key, number);
+}
+
+typedef bool event_test(const struct writer *writer, size_t position);
+
+static bool is_starved(const struct writer *writer, size_t position) {
+    return reading_estimate(writer->report->plan, writer->record->total, position).is_starved;
+}
+
+static bool is_behind(const struct writer *writer, size_t position) {
+    return writer->record->is_open && writer->report->plan->events[position]->may_block &&
+           !writer->report->has_read_all;
+}
+
+static void write_names(const struct writer *writer, const char *key, event_test *is_named) {
+    const struct plan *plan = writer->report->plan;
+    bool has_any = false;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (!is_named(writer, i)) continue;
+        enter(writer, NULL);
+        if (!has_any) json_open(writer->json, key, '[');
+        has_any = true;
+        json_text(writer->json, NULL, plan->events[i]->key);
+    }
+    if (has_any) json_close(writer->json, ']');
 }
 
 static void write_details(const struct writer *writer) {
@@ -213,9 +254,15 @@ static void write_details(const struct writer *writer) {
         if (share < 1) write_detail(writer, "shares", plan->events[i]->key, share);
     }
     leave(writer, 1);
+    if (report_has_levels(plan, record->total)) {
+        enter(writer, NULL);
+        report_write_levels(writer->json, plan, record->total);
+    }
     double values[MOST_EVENTS];
     double seconds = (double)record->total[AT_TICKS] * writer->report->tick.nanoseconds / 1e9;
     reading_scale(plan, record->total, values);
+    for (size_t i = 0; i < plan->count; i++)
+        if (is_behind(writer, i)) values[i] = NAN;
     for (const struct planned_metric *metric = plan->metrics; metric; metric = metric->next) {
         double value = papillon_metric_evaluate(metric->compiled, values, seconds);
         if (isfinite(value)) write_detail(writer, "metrics", metric->name, value);
@@ -223,6 +270,9 @@ static void write_details(const struct writer *writer) {
     leave(writer, 1);
     if (record->unfinished > 0)
         write_detail(writer, NULL, "unfinished", (double)record->unfinished);
+    if (record->is_open) write_detail(writer, NULL, "open", 1);
+    write_names(writer, "behind", is_behind);
+    write_names(writer, "starved", is_starved);
 }
 
 static void write_each(struct json *json, const struct report *report, const char *key,
@@ -242,30 +292,48 @@ static void write_each(struct json *json, const struct report *report, const cha
 /* A record that is left out passes its parent's id on to its children. */
 static void number_records(struct record *record) {
     for (long long next = 0; record; record = record->next) {
-        record->is_written = record->count > 0;
+        record->is_written = record_is_shown(record);
         record->id = record->is_written ? next++ : record->parent ? record->parent->id : -1;
     }
 }
 
-void report_write(const struct report *report, FILE *stream) {
-    struct json json = {.stream = stream, .flat_depth = 3};
-    json_open(&json, NULL, '{');
-    write_origin(&json, report);
-    json.flat_depth = 2;
-    write_definitions(&json, report->plan);
-    json.flat_depth = 4;
-    json_open(&json, "threads", '{');
-    long long ordinal = 0;
+static void write_thread(struct json *json, const struct report *report, long long ordinal,
+                         const struct thread_records *thread) {
+    char text[NUMBER_SIZE];
+    number_records(thread->first);
+    json_open(json, integer_text(ordinal, text), '{');
+    write_each(json, report, "regions", thread->first, write_record);
+    write_each(json, report, "details", thread->first, write_details);
+    if (thread->timeline) report_write_timeline(json, report, thread);
+    json_close(json, '}');
+}
+
+static void write_all(struct json *json, const struct report *report) {
+    json->flat_depth = 3;
+    json_open(json, NULL, '{');
+    write_origin(json, report);
+    json->flat_depth = 2;
+    write_definitions(json, report->plan);
+    json->flat_depth = 4;
+    json_open(json, "threads", '{');
+    size_t count = 0;
     for (const struct thread_records *thread = report->threads; thread; thread = thread->next) {
-        char text[NUMBER_SIZE];
-        number_records(thread->first);
-        json_open(&json, integer_text(ordinal++, text), '{');
-        write_each(&json, report, "regions", thread->first, write_record);
-        write_each(&json, report, "details", thread->first, write_details);
-        json_close(&json, '}');
+        write_thread(json, report, (long long)count, thread);
+        if (++count == report->thread_count) break;
     }
-    json_close(&json, '}');
-    json.flat_depth = 3;
-    if (report->write_more) report->write_more(&json);
-    json_close(&json, '}');
+    json_close(json, '}');
+    json->flat_depth = 3;
+    if (report->write_more) report->write_more(json);
+    json_close(json, '}');
+}
+
+void report_write(const struct report *report, FILE *stream) {
+    write_all(&(struct json){.stream = stream}, report);
+}
+
+int report_write_to(const struct report *report, int descriptor) {
+    static char buffer[1 << 16]; /* a handler's stack may be small */
+    struct json json = {.descriptor = descriptor, .buffer = buffer, .size = sizeof buffer};
+    write_all(&json, report);
+    return json.error;
 }

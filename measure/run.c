@@ -1,5 +1,8 @@
 #include "measure/run.h"
 
+#include "measure/process_state.h"
+#include "measure/ticks.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +27,7 @@ static const struct launcher {
 };
 
 static struct timespec began;
+static long long began_ticks;
 static pid_t first_process;
 static char proxy[48]; /* the process that started all ranks, or "" */
 
@@ -45,15 +49,8 @@ static void find_proxy(void) {
         number_in("MPI_LOCALNRANKS") != number_in("PMI_SIZE") ||
         getsockopt((int)descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) != 0)
         return;
-    enum { FIELDS_FROM_NAME_TO_START_TIME = 20 };
-    char text[512];
-    snprintf(text, sizeof text, "/proc/%d/stat", peer.pid);
-    FILE *file = fopen(text, "re");
-    if (!file) return;
-    const char *at = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
-    for (int i = 0; at && i < FIELDS_FROM_NAME_TO_START_TIME; i++) at = strchr(at + 1, ' ');
-    if (at) snprintf(proxy, sizeof proxy, "%d at %lld", peer.pid, strtoll(at, NULL, 10));
-    fclose(file);
+    struct process_state state = process_state(peer.pid);
+    if (state.exists) snprintf(proxy, sizeof proxy, "%d at %lld", peer.pid, state.started);
 }
 
 /* At load time, so that children forked before the first region agree, and before MPI_Finalize
@@ -61,6 +58,7 @@ static void find_proxy(void) {
 __attribute__((constructor)) static void note_beginning(void) {
     int saved_errno = errno;
     clock_gettime(CLOCK_REALTIME, &began);
+    began_ticks = ticks_now();
     first_process = getpid();
     find_proxy();
     errno = saved_errno;
@@ -91,8 +89,11 @@ static void name_job(struct run *run, const struct launcher *launcher) {
 }
 
 struct run run_identify(void) {
-    struct run run = {
-        .rank = -1, .ranks = -1, .is_forked = getpid() != first_process, .began = began};
+    struct run run = {.rank = -1,
+                      .ranks = -1,
+                      .is_forked = getpid() != first_process,
+                      .began = began,
+                      .began_ticks = began_ticks};
     gethostname(run.host, sizeof run.host - 1);
     snprintf(run.id, sizeof run.id, "process %d at %lld.%09ld", first_process,
              (long long)began.tv_sec, began.tv_nsec);
@@ -103,4 +104,27 @@ struct run run_identify(void) {
         name_job(&run, &launchers[i]);
     }
     return run;
+}
+
+/* A run's id is its job's, followed from the second run on by this and the number. */
+#define NUMBER_MARK " #"
+
+static size_t job_length(const char *id) {
+    const char *mark = strstr(id, NUMBER_MARK);
+    return mark ? (size_t)(mark - id) : strlen(id);
+}
+
+void run_set_number(struct run *run, long number) {
+    size_t length = job_length(run->id);
+    run->number = number;
+    run->id[length] = '\0';
+    if (number > 1) snprintf(run->id + length, sizeof run->id - length, NUMBER_MARK "%ld", number);
+}
+
+long run_number_in_job(const struct run *run, const char *id) {
+    size_t length = job_length(run->id);
+    if (run->kind != RUN_JOB || job_length(id) != length || strncmp(id, run->id, length) != 0)
+        return 0;
+    long number = id[length] ? strtol(id + length + strlen(NUMBER_MARK), NULL, 10) : 1;
+    return number > 0 && number < INT_MAX ? number : 0;
 }

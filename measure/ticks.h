@@ -3,6 +3,7 @@
 #define MEASURE_TICKS_H
 
 #include <papi.h>
+#include <time.h>
 
 static inline long long ticks_now(void) {
 #if defined(__x86_64__)
@@ -15,6 +16,9 @@ static inline long long ticks_now(void) {
     return PAPI_get_real_nsec();
 #endif
 }
+
+/* Waits a millisecond for another thread. Safe in a signal handler. */
+static inline void nap(void) { nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL); }
 
 /* One moment on three clocks. */
 struct moment {

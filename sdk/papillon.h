@@ -12,5 +12,6 @@
 #include "papillon/hosting.h"
 #include "papillon/layers.h"
 #include "papillon/metrics.h"
+#include "papillon/regions.h"
 
 #endif

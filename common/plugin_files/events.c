@@ -2,7 +2,7 @@
 
 #include "common/catalog/catalog.h"
 #include "common/plugin_files/lines.h"
-#include "common/plugin_files/ticker.h"
+#include "common/ticker/ticker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -210,7 +210,7 @@ void papi_files_fini(const papi_host_t *host) {
     *link = component->next;
     papi_catalog_free(&component->events);
     free(component);
-    papi_files__end_ticking();
+    papi_ticker_end_thread();
 }
 
 /* ---- Answering ---- */

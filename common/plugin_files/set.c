@@ -1,7 +1,7 @@
 #include "common/descriptor.h"
 #include "common/plugin_files/events.h"
 #include "common/plugin_files/lines.h"
-#include "common/plugin_files/ticker.h"
+#include "common/ticker/ticker.h"
 #include "common/wrap.h"
 
 #include <errno.h>
@@ -158,7 +158,7 @@ static int watch_for_wraps(papi_set_t *set) {
     struct state *state = set->state;
     bool wraps = false;
     for (size_t i = 0; i < state->count; i++) wraps |= state->slots[i].source->event.wrap != 0;
-    int error = wraps ? papi_files__add_ticker(&state->ticker) : 0;
+    int error = wraps ? papi_ticker_add(&state->ticker) : 0;
     if (!error) return PAPI_OK;
     return set->host->fail(PAPI_ESYS, "cannot start the thread that watches %s's counters wrap: %s",
                            set->host->name, strerror(error));
@@ -220,7 +220,7 @@ static int append_slot(struct state *state, const papi_file_event_t *source) {
 int papi_files_extend(papi_set_t *set, size_t first) {
     struct state *state = set->state;
     if (set->count > MAX_EVENTS) return set->host->fail(PAPI_ECOUNT, "a set takes 512 events");
-    papi_files__await_tick(&state->ticker);
+    papi_ticker_await(&state->ticker);
     struct slot *slots = realloc(state->slots, set->count * sizeof *slots);
     if (!slots) return set->host->fail(PAPI_ENOMEM, "out of memory");
     state->slots = slots;
@@ -248,7 +248,7 @@ int papi_files_open(papi_set_t *set) {
 
 void papi_files_close(papi_set_t *set) {
     struct state *state = set->state;
-    if (!(set->flags & PAPI_SET_FORKED)) papi_files__remove_ticker(&state->ticker);
+    if (!(set->flags & PAPI_SET_FORKED)) papi_ticker_remove(&state->ticker);
     close_slots_from(state, 0);
     free(state->slots);
     free(state);

@@ -58,12 +58,14 @@ int PAPI_library_init(int version) {
 }
 
 void PAPI_shutdown(void) {
+    library_begin_shutdown();
     lock_acquire();
     if (lock_await_suspended()) {
         take_down();
         library_begin_generation();
     }
     lock_release();
+    library_end_shutdown();
 }
 
 /* Descriptors are closed now and not at the next call, by which time a child that has closed all
@@ -77,6 +79,7 @@ static void leave_the_parent(void) {
 
 /* A signal handler may fork while its thread is changing a set. That call then finishes first. */
 static void after_fork_in_child(void) {
+    library_forget_other_threads();
     user_locks_after_fork();
     sets_after_fork();
     lock_release_after(leave_the_parent);

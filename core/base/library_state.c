@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/lock.h"
+#include "common/thread_local.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 
 static atomic_uint generation = 1;
@@ -12,6 +14,38 @@ unsigned papillon_generation(void) {
     return atomic_load_explicit(&generation, memory_order_relaxed);
 }
 void library_begin_generation(void) { generation++; }
+
+static atomic_int holds, shutdowns;
+static THREAD_LOCAL int own_holds;
+
+int papillon_hold_sets(unsigned wanted) {
+    holds++;
+    own_holds++;
+    if (shutdowns == 0 && generation == wanted) return 1;
+    papillon_release_sets();
+    return 0;
+}
+
+void papillon_release_sets(void) {
+    if (own_holds == 0) return;
+    own_holds--;
+    holds--;
+}
+
+void library_begin_shutdown(void) {
+    shutdowns++;
+    while (holds > own_holds) sched_yield();
+}
+
+/* A fork from a signal handler may have come in between. */
+void library_end_shutdown(void) {
+    if (shutdowns > 0) shutdowns--;
+}
+
+void library_forget_other_threads(void) {
+    holds = own_holds;
+    shutdowns = 0;
+}
 
 int PAPI_is_initialized(void) { return levels; }
 void library_add_level(int level) { levels |= level; }

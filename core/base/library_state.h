@@ -21,4 +21,10 @@ void library_clear_levels(void);
 /* Changes what papillon_generation returns. */
 void library_begin_generation(void);
 
+/* In between, nobody else holds sets with papillon_hold_sets. Begin without the library's lock. */
+void library_begin_shutdown(void);
+void library_end_shutdown(void);
+/* In a forked child. */
+void library_forget_other_threads(void);
+
 #endif

@@ -3,6 +3,7 @@
  * reading before and after itself, and keeps the difference out of the regions that are open. */
 #include "common/failure.h"
 #include "measure/problems.h"
+#include "measure/regions/choices.h"
 #include "measure/regions/session.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ static int add_region(struct region_thread *thread, const char *name, struct reg
     struct tree *tree = &thread->tree;
     if (!name) return fail_not_open(PAPI_EINVAL, "PAPI_hl_region_begin", NULL);
     if (thread->skipped == 0 && tree->current->depth < MOST_DEPTH)
-        *region = tree_add(tree, name, !session_keeps_each_visit());
+        *region = tree_add(tree, name, !choices.keeps_each_visit);
     if (*region) return PAPI_OK;
     counting_set_skipped(thread, thread->skipped + 1);
     if (tree->current->depth < MOST_DEPTH)
@@ -51,9 +52,10 @@ SLOW static int begin_slowly(const char *name) {
         counting_hide_work(thread);
         if (!region) return status;
     }
-    if (!session_keeps_each_visit()) *tree->guess = region;
+    if (!choices.keeps_each_visit) *tree->guess = region;
     tree_enter(tree, region);
     counting_read(thread, EDGE_START, region->start);
+    tree_begin(tree);
     return PAPI_OK;
 }
 
@@ -65,7 +67,9 @@ SLOW static int begin_again(struct region *region) {
 static inline int begin_quickly(struct region_thread *thread, struct region *region) {
     tree_enter(&thread->tree, region);
     region->start[AT_TICKS] = ticks_now();
-    return PAPI_read(thread->only_set, region->start + AT_VALUES) ? begin_again(region) : PAPI_OK;
+    if (PAPI_read(thread->only_set, region->start + AT_VALUES)) return begin_again(region);
+    region_set_state(region, VISIT_OPEN);
+    return PAPI_OK;
 }
 
 SLOW static int begin_unguessed(struct region_thread *thread, const char *name) {
@@ -100,7 +104,7 @@ SLOW static int end_after_reading(struct region_thread *thread, const char *name
     struct tree *tree = &thread->tree;
     struct region *region = name ? tree_find_open(tree, name) : NULL;
     if (region == tree->current && thread->skipped == 0) {
-        tree_end(tree, thread->now);
+        if (tree_end(tree, thread->now)) counting_hide_work(thread);
         return PAPI_OK;
     }
     int status = PAPI_OK;
@@ -128,13 +132,15 @@ int PAPI_hl_region_end(const char *name) {
     if (set < 0 || PAPI_read(set, thread->now + AT_VALUES) != PAPI_OK) return end_slowly(name);
     thread->now[AT_TICKS] = ticks_now();
     struct region *region = thread->tree.current;
-    if (!name || region->has_extras || strcmp(region->record.name, name) != 0)
+    if (!name || region->ends_slowly || strcmp(region->record.name, name) != 0)
         return end_after_reading(thread, name);
-    long long *total = region->record.total;
+    region_set_state(region, VISIT_ENDING);
+    long long *total = region->total;
     size_t at = thread->event_count;
     do total[at] += thread->now[at] - region->start[at];
     while (at-- > 0);
-    region->record.count++;
+    region->count++;
+    region_set_state(region, VISIT_NONE);
     tree_leave(&thread->tree, region);
     return PAPI_OK;
 }

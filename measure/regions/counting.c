@@ -10,16 +10,18 @@ static void choose_way(struct region_thread *thread) {
     thread->quick_set = thread->skipped == 0 ? thread->only_set : PAPI_NULL;
 }
 
-struct region_thread *counting_new_thread(const struct plan *plan) {
+struct region_thread *counting_new_thread(const struct plan *plan, bool has_timeline) {
     size_t width = reading_width(plan);
-    struct region_thread *thread = calloc(1, sizeof *thread + 2 * width * sizeof *thread->now);
+    struct region_thread *thread = calloc(1, sizeof *thread + 4 * width * sizeof *thread->now);
     if (!thread) return NULL;
-    if (!tree_init(&thread->tree, plan)) {
+    if (!tree_init(&thread->tree, plan, has_timeline)) {
         tree_free(&thread->tree);
         free(thread);
         return NULL;
     }
     thread->later = thread->now + width;
+    thread->peeked = thread->now + 2 * width;
+    thread->copied = thread->now + 3 * width;
     thread->event_count = plan->count;
     thread->only_set = PAPI_NULL;
     choose_way(thread);
@@ -40,6 +42,7 @@ bool counting_start(struct region_thread *thread, struct collector *collector) {
     prefault_code_near((uintptr_t)PAPI_hl_region_end);
     counting_read(thread, EDGE_END, thread->now);
     counting_read(thread, EDGE_START, thread->later);
+    thread->shown = collector;
     return true;
 }
 
@@ -47,6 +50,8 @@ void counting_stop(struct region_thread *thread, const char *cause) {
     for (struct tree *tree = &thread->tree; tree->current != tree->root; tree_end(tree, NULL))
         problem("region \"%.200s\" was still open %s, so that visit is left out",
                 tree->current->record.name, cause);
+    thread->shown = NULL;
+    while (thread->onlookers > 0) nap();
     papillon_mute_errors();
     if (thread->collector) collector_close(thread->collector);
     papillon_unmute_errors();
@@ -79,3 +84,10 @@ void counting_set_skipped(struct region_thread *thread, size_t skipped) {
     thread->skipped = skipped;
     choose_way(thread);
 }
+
+struct collector *counting_borrow(struct region_thread *thread) {
+    thread->onlookers++;
+    return thread->shown;
+}
+
+void counting_give_back(struct region_thread *thread) { thread->onlookers--; }

@@ -15,8 +15,13 @@ struct region_thread {
     struct collector *collector; /* NULL while stopped */
     unsigned generation;         /* in which they were opened */
     bool needs_full_readings;    /* once true it stays so, as the tree holds such readings */
-    size_t skipped;              /* begins that failed, whose ends are still to come */
-    long long *later;            /* a second reading */
+    bool is_live;                /* it has not ended */
+    /* For other threads: the collector while it counts, and how many of them are using it. */
+    _Atomic(struct collector *) shown;
+    atomic_int onlookers;
+    long long *peeked, *copied; /* readings for a snapshot */
+    size_t skipped;             /* begins that failed, whose ends are still to come */
+    long long *later;           /* a second reading */
     long long now[];
 };
 
@@ -29,7 +34,7 @@ static inline bool counting_is_on(const struct region_thread *thread) {
 }
 
 /* Returns NULL when memory is out. */
-struct region_thread *counting_new_thread(const struct plan *plan);
+struct region_thread *counting_new_thread(const struct plan *plan, bool has_timeline);
 
 /* Takes `collector`, which are allocated and hold their events, also if it fails. */
 bool counting_start(struct region_thread *thread, struct collector *collector);
@@ -43,5 +48,14 @@ void counting_read(struct region_thread *thread, enum edge edge, long long *read
 void counting_hide_work(struct region_thread *thread);
 
 void counting_set_skipped(struct region_thread *thread, size_t skipped);
+
+/* For other threads and signal handlers. The result, which is NULL if the thread is not counting,
+ * stays open until the second call. */
+struct collector *counting_borrow(struct region_thread *thread);
+void counting_give_back(struct region_thread *thread);
+
+static inline struct region_thread *counting_owner(struct thread_records *records) {
+    return (struct region_thread *)((char *)records - offsetof(struct region_thread, tree.records));
+}
 
 #endif

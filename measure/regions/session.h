@@ -1,4 +1,4 @@
-/* The regions of the whole process: the user's choices, the threads, and the report at exit. */
+/* The regions of the whole process: the threads and their plan. */
 #ifndef MEASURE_REGIONS_SESSION_H
 #define MEASURE_REGIONS_SESSION_H
 
@@ -14,6 +14,7 @@ bool session_is_on(void);
 /* Gives the calling thread a running collector, and an own_thread if it has none. */
 int session_start_thread(void);
 
-bool session_keeps_each_visit(void);
+/* Shuts all threads out of further calls, without waiting for those that are in one. */
+void session_end(void);
 
 #endif

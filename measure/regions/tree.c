@@ -1,5 +1,6 @@
 #include "measure/regions/tree.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,10 +11,6 @@ static void *allocate(size_t size) {
     void *memory = malloc(size);
     if (memory) explicit_bzero(memory, size);
     return memory;
-}
-
-static size_t reading_size(const struct tree *tree) {
-    return reading_width(tree->plan) * sizeof(long long);
 }
 
 static uint64_t mixed(uint64_t value) {
@@ -27,42 +24,38 @@ static uint64_t hash_of(const char *name) {
     return mixed(hash + 1);
 }
 
-static uint64_t bits_of(uint64_t hash) {
-    return 1ULL << (hash & 63) | 1ULL << (hash >> 6 & 63) | 1ULL << (hash >> 12 & 63);
-}
-
-static struct region *new_region(const struct tree *tree, const char *name) {
-    size_t width = reading_width(tree->plan), length = strlen(name) + 1;
-    struct region *region = allocate(sizeof *region + 3 * reading_size(tree) + length);
+/* With its start, its total and its record's; and with a timeline, the entry for an open visit. */
+static struct region *new_region(const struct tree *tree) {
+    const struct timeline *timeline = tree->records.timeline;
+    size_t width = reading_width(tree->plan);
+    struct region *region = allocate(sizeof *region + 3 * reading_size(tree->plan) +
+                                     (timeline ? timeline->entry_size : 0));
     if (!region) return NULL;
-    region->record.total = region->start + width;
-    region->hidden = region->start + 2 * width;
-    region->record.name = memcpy(region->start + 3 * width, name, length);
+    region->total = region->start + width;
+    region->record.total = region->start + 2 * width;
+    if (timeline) region->record.open_visit = (struct timeline_entry *)(region->start + 3 * width);
+    region->ends_slowly = timeline;
     return region;
 }
 
-bool tree_init(struct tree *tree, const struct plan *plan) {
+bool tree_init(struct tree *tree, const struct plan *plan, bool has_timeline) {
     *tree = (struct tree){.plan = plan, .bucket_count = FIRST_BUCKETS};
+    if (has_timeline && !(tree->records.timeline = timeline_new(plan))) return false;
     tree->buckets = allocate(FIRST_BUCKETS * sizeof *tree->buckets);
-    tree->root = new_region(tree, "");
-    if (!tree->root || !tree->buckets) return false;
-    tree->root->has_extras = true; /* so that no end takes the quick way */
+    tree->hidden = allocate(2 * reading_size(plan));
+    tree->root = new_region(tree);
+    if (!tree->root || !tree->buckets || !tree->hidden) return false;
+    tree->growth = tree->hidden + reading_width(plan);
+    tree->root->ends_slowly = tree->root->is_listed = true;
     tree_enter(tree, tree->root);
     return true;
 }
 
 void tree_free(struct tree *tree) {
-    for (struct record *record = tree->records.first, *next; record; record = next) {
-        for (struct readout *readout = record->readouts, *later; readout; readout = later) {
-            later = readout->next;
-            free(readout);
-        }
-        next = record->next;
-        free(record);
-    }
+    timeline_free(tree->records.timeline);
     free(tree->root);
     free(tree->buckets);
-    *tree = (struct tree){0};
+    free(tree->hidden);
 }
 
 /* ---- Finding and adding ---- */
@@ -101,52 +94,101 @@ static void grow_buckets(struct tree *tree) {
         insert(tree, (struct region *)record);
 }
 
+static int compare_names(const void *one, const void *other) {
+    return strcmp(((const struct region_name *)one)->text,
+                  ((const struct region_name *)other)->text);
+}
+
+static struct region_name *find_name(const struct tree *tree, const char *text) {
+    struct region_name **found =
+        tfind(&(struct region_name){.text = text}, &tree->names, compare_names);
+    return found ? *found : NULL;
+}
+
+static struct region_name *add_name(struct tree *tree, const char *text) {
+    struct region_name *name = find_name(tree, text);
+    if (name) return name;
+    name = allocate(sizeof *name + strlen(text) + 1);
+    if (!name) return NULL;
+    name->text = memcpy(name + 1, text, strlen(text) + 1);
+    if (tsearch(name, &tree->names, compare_names)) return name;
+    free(name);
+    return NULL;
+}
+
 struct region *tree_add(struct tree *tree, const char *name, bool is_shared) {
-    struct region *region = new_region(tree, name), *outer = tree->current;
+    struct region_name *kept = add_name(tree, name);
+    struct region *region = kept ? new_region(tree) : NULL, *outer = tree->current;
     if (!region) return NULL;
-    uint64_t hash = hash_of(name);
+    region->name = kept;
+    region->record.name = kept->text;
     region->outer = outer;
     region->record.parent = outer == tree->root ? NULL : &outer->record;
-    region->key = key_of(outer, hash);
-    region->path_bits = outer->path_bits | bits_of(hash);
+    region->key = key_of(outer, hash_of(name));
     region->depth = outer->depth + 1;
     if (is_shared) {
         if (++tree->count > tree->bucket_count) grow_buckets(tree);
         insert(tree, region);
     }
-    *(tree->last ? &tree->last->next : &tree->records.first) = &region->record;
-    tree->last = &region->record;
+    region->older = tree->newest;
+    *(region->older ? &region->older->record.next : &tree->records.first) = &region->record;
+    tree->newest = region;
     return region;
-}
-
-/* A misspelt end in a loop makes the path ever longer; the filter saves walking it each time. */
-struct region *tree_find_open(const struct tree *tree, const char *name) {
-    uint64_t bits = bits_of(hash_of(name));
-    for (struct region *region = tree->current; (region->path_bits & bits) == bits;
-         region = region->outer)
-        if (strcmp(region->record.name, name) == 0) return region;
-    return NULL;
 }
 
 /* ---- Visits ---- */
 
-static void hide_in(const struct tree *tree, struct region *region, const long long *to,
-                    const long long *from) {
-    if (region == tree->root) return;
-    reading_add_growth(tree->plan, region->hidden, to, from);
-    region->has_extras = true;
+static void list_open_visits(struct tree *tree) {
+    struct region *outermost = NULL;
+    for (struct region *open = tree->current; !open->is_listed; open = open->outer) {
+        open->inner = outermost;
+        outermost = open;
+    }
+    for (struct region *open = outermost; open; open = open->inner) {
+        open->namesake = open->name->innermost;
+        open->name->innermost = open;
+        open->began = open->start[AT_TICKS];
+        version_begin_change(&tree->version);
+        reading_shift(tree->plan, open->start, -1, tree->hidden);
+        open->is_listed = open->ends_slowly = true;
+        version_end_change(&tree->version);
+    }
+}
+
+struct region *tree_find_open(struct tree *tree, const char *name) {
+    if (tree->current != tree->root && strcmp(tree->current->record.name, name) == 0)
+        return tree->current;
+    list_open_visits(tree);
+    const struct region_name *found = find_name(tree, name);
+    return found ? found->innermost : NULL;
+}
+
+void tree_begin(struct tree *tree) {
+    struct region *region = tree->current;
+    reading_take_extremes(tree->plan, region->outer->start, region->start);
+    reading_clear_extremes(tree->plan, region->start);
+    region_set_state(region, VISIT_OPEN);
+}
+
+static long long *clear(const struct tree *tree, long long *growth) {
+    return memset(growth, 0, reading_size(tree->plan));
 }
 
 void tree_hide(struct tree *tree, const long long *to, const long long *from) {
-    hide_in(tree, tree->current, to, from);
+    list_open_visits(tree);
+    reading_take_extremes(tree->plan, tree->current->start, from);
+    reading_take_extremes(tree->plan, tree->current->start, to);
+    reading_add_growth(tree->plan, clear(tree, tree->growth), to, from);
+    version_begin_change(&tree->version);
+    reading_shift(tree->plan, tree->hidden, 1, tree->growth);
+    version_end_change(&tree->version);
 }
 
-/* Moves a visit's start past the hidden work, and passes that on to the region around it. */
-static void subtract_hidden(const struct tree *tree, struct region *region) {
-    if (!region->has_extras) return;
-    reading_add_growth(tree->plan, region->start, region->hidden, NULL);
-    hide_in(tree, region->outer, region->hidden, NULL);
-    memset(region->hidden, 0, reading_size(tree));
+static void measure_visit(const struct tree *tree, const struct region *region,
+                          const long long *now, long long *growth) {
+    reading_add_growth(tree->plan, clear(tree, growth), now, region->start);
+    reading_take_extremes(tree->plan, growth, region->start);
+    if (region->is_listed) reading_shift(tree->plan, growth, -1, tree->hidden);
 }
 
 /* A read's growth waits here, after its total, until the visit has ended soundly. */
@@ -154,22 +196,28 @@ static long long *pending_of(const struct tree *tree, const struct readout *read
     return readout->total + reading_width(tree->plan);
 }
 
+static bool has_extreme_values(const struct plan *plan) {
+    for (size_t i = 0; i < plan->count; i++)
+        if (event_is_extreme(plan->events[i])) return true;
+    return false;
+}
+
 bool tree_read(struct tree *tree, struct region *region, const long long *now) {
     _Atomic(struct readout *) *link =
         region->last_read ? &region->last_read->next : &region->record.readouts;
     struct readout *readout = *link;
     if (!readout) {
-        readout = allocate(sizeof *readout + 2 * reading_size(tree));
+        readout = allocate(sizeof *readout + 2 * reading_size(tree->plan));
         if (!readout) return false;
         readout->total = (long long *)(readout + 1);
         *link = readout;
     }
-    for (struct region *open = tree->current; open != region->outer; open = open->outer)
-        subtract_hidden(tree, open);
-    long long *pending = memset(pending_of(tree, readout), 0, reading_size(tree));
-    reading_add_growth(tree->plan, pending, now, region->start);
+    list_open_visits(tree);
+    if (has_extreme_values(tree->plan))
+        for (struct region *open = tree->current; open != region; open = open->outer)
+            reading_take_extremes(tree->plan, open->outer->start, open->start);
+    measure_visit(tree, region, now, pending_of(tree, readout));
     region->last_read = readout;
-    region->has_extras = true;
     return true;
 }
 
@@ -181,17 +229,22 @@ static void keep_reads(const struct tree *tree, struct region *region) {
     }
 }
 
-void tree_end(struct tree *tree, const long long *now) {
+bool tree_end(struct tree *tree, const long long *now) {
     struct region *region = tree->current;
-    subtract_hidden(tree, region);
-    if (now) {
-        reading_add_growth(tree->plan, region->record.total, now, region->start);
-        if (region->last_read) keep_reads(tree, region);
-        region->record.count++;
-    } else {
-        region->record.unfinished++;
-    }
+    struct timeline *timeline = tree->records.timeline;
+    long long began = region->is_listed ? region->began : region->start[AT_TICKS];
+    if (now) measure_visit(tree, region, now, tree->growth);
+    reading_take_extremes(tree->plan, region->outer->start, now ? tree->growth : region->start);
+    region_set_state(region, VISIT_ENDING);
+    if (now) reading_add_growth(tree->plan, region->total, tree->growth, NULL);
+    ++*(now ? &region->count : &region->dropped);
+    region_set_state(region, VISIT_NONE);
+    if (now && region->last_read) keep_reads(tree, region);
+    if (region->is_listed) region->name->innermost = region->namesake;
     region->last_read = NULL;
-    region->has_extras = false;
+    region->is_listed = false;
+    region->ends_slowly = timeline;
     tree_leave(tree, region);
+    return now && timeline &&
+           timeline_add_span(timeline, &region->record, began, now[AT_TICKS], tree->growth);
 }

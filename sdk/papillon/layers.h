@@ -22,6 +22,12 @@ void papillon_unmute_errors(void);
  * child. It is never 0. */
 unsigned papillon_generation(void);
 
+/* For a thread that reads other threads' sets without the program's knowledge. Returns 0 if the
+ * sets of that generation are lost or about to be. Otherwise PAPI_shutdown waits until the caller
+ * has released them. Both are safe in a signal handler. */
+int papillon_hold_sets(unsigned generation);
+void papillon_release_sets(void);
+
 /* Adds PAPI_HIGH_LEVEL_INITED to what PAPI_is_initialized returns, until PAPI_shutdown. */
 void papillon_note_high_level(void);
 

@@ -59,9 +59,35 @@ waiting_does_not_inflate_estimates() {
     done
 }
 
+# The events count for the first part alone, whose rate need not be that of the rest.
+starved_regions_have_no_value() {
+    PAPI_MULTIPLEX=1 PAPI_EVENTS=PAPI_TOT_INS run 0 regions +fair loop:1000000 -fair \
+        +starved loop:60000000 hog loop:80000000 -starved
+    between "$(instructions_in fair)" 2000000 2010000
+    equal "$(instructions_in starved)" ""
+    has "$REPORT" '"starved": \["PAPI_TOT_INS"\]'
+    has err 'PAPI_TOT_INS has no value where other event sets or programs kept it off the counters'
+}
+
+a_starved_command_has_no_value() {
+    run 0 papi_stat --csv -o - -e PAPI_TOT_INS regions hog loop:75000000
+    has out PAPI_TOT_INS
+    equal "$(csv_field PAPI_TOT_INS 4)" ""
+    has err 'kept it off the counters'
+}
+
+# Its counters are read from user space, and the handler's read must agree.
+an_open_region_counts_up_to_the_signal() {
+    run 143 regions +open loop:1000000 raise:15
+    between "$(instructions_in open)" 2000000 2020000
+}
+
 check a_loop_is_counted_by_default
 check too_many_events_are_named
 check multiplexed_regions_are_estimated
 check papi_stat_counts_from_exec
 check papi_stat_marks_estimates
 check waiting_does_not_inflate_estimates
+check starved_regions_have_no_value
+check a_starved_command_has_no_value
+check an_open_region_counts_up_to_the_signal

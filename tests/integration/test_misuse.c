@@ -101,6 +101,11 @@ static void try_name(int set, const char *name) {
     papillon_unmute_errors();
     papillon_clock_range(NULL, NULL);
     assert_true(papillon_generation() != 0);
+    assert_false(papillon_hold_sets(0));
+    papillon_release_sets();
+    assert_true(papillon_hold_sets(papillon_generation()));
+    papillon_release_sets();
+    assert_int_equal(papillon_regions_write(), PAPI_OK);
 }
 
 static void try_index(int index) {

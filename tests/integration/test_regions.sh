@@ -7,18 +7,6 @@
 set -f
 export PAPI_EVENTS="$FAULTS"
 
-# Each record as PATH*VISITS.
-paths() {
-    jq -r '[.threads[].regions | . as $all | def path_of: if .parent_region_id == "-1" then .name
-        else ($all[.parent_region_id] | path_of) + "/" + .name end;
-        .[] | path_of + "*" + .region_count] | join(" ")' "$REPORT"
-}
-
-use_scripted() {
-    echo "components: [{name: scripted, library: $BUILD/obj/tests/plugins/scripted.so}]" >scripted.yaml
-    export PAPI_MANIFEST_PATH="$PWD/scripted.yaml" PAPI_EVENTS="$1"
-}
-
 # ---- Counts ----
 
 visits_add_up_by_call_path() {
@@ -64,7 +52,7 @@ threads_count_their_own_work() {
 }
 
 a_thread_may_still_run_at_exit() {
-    case $CFLAGS in *-fsanitize=thread*) skip "the report reads that thread's totals unlocked" ;; esac
+    case $CFLAGS in *-fsanitize=thread*) skip "it takes a sequence lock for a race" ;; esac
     run 0 regions +main -main t2 [ x100000000 [ +r% ?r% -r% exit:300 ] ]
     holds '.threads."0".regions."0".name == "main" and ([.threads[].regions[]] | length > 300)'
 }
@@ -83,6 +71,15 @@ reads_give_the_counts_so_far() {
     faults_are "$first" 400 && faults_are "$second" 1000 && faults_are "$whole" 1800
 }
 
+# Each read is of the outermost region, past all the others and the work hidden in them.
+deep_reads_of_an_outer_region_are_exact() {
+    run 0 regions +outer x300 [ +f% 1 ?outer ] ?f1 =0 -outer
+    holds '.threads."0".regions."0"."perf::PAGE-FAULTS" | length == 301'
+    faults_are "$(jq -r '.threads."0".regions."0"."perf::PAGE-FAULTS".read_300' "$REPORT")" 300
+    run 0 regions +f 10 +f 20 +g ?f -g -f ?f -f
+    is_sanitized || holds '[.threads."0".regions[]."perf::PAGE-FAULTS".read_1?] == ["30", "20"]'
+}
+
 times_are_nanoseconds() {
     began=$(date +%s%N)
     run 0 regions +a spin:30 -a
@@ -95,6 +92,30 @@ counting_resumes_after_stop_and_shutdown() {
     equal "$(paths)" "a*5"
     faults_are "$(faults_in a)" 600
     has err '"lost" was still open at PAPI_shutdown'
+}
+
+# ---- Timelines ----
+
+a_timeline_has_each_visit() {
+    PAPI_HL_TIMELINE=1 run 0 regions +all x3000 [ +a 1 -a ] +b 200 -b -all
+    faults_are "$(faults_in all)" 3200
+    holds '.threads."0".timeline | .resolution_nsec == 0 and (.visits | length) == 3002 and
+        (.visits | last as $all | $all.region == 0 and all(.start >= $all.start and
+            .start + .length <= $all.start + $all.length)) and
+        (.visits[:3001] | map(.start) | . == sort)'
+    holds '.papillon as $run | (.threads[].timeline.visits | last | .start + .length) / 1e9 <=
+        $run.written - $run.began + 0.001'
+    faults_are "$(jq '.threads[].timeline.visits[] | select(.region == 2).values[]' "$REPORT")" 200
+}
+
+a_long_timeline_gets_coarser() {
+    use_scripted scripted:::WORK
+    PAPI_HL_TIMELINE=on run 0 regions WORK:0 +all +a -a +b -b peak x300000 [ +a -a +b -b ] +a WORK:9 -a \
+        peak -all
+    is_sanitized || between $(($(tail -n 1 out) - $(head -n 1 out))) 0 5000
+    holds '.threads."0".timeline | .resolution_nsec > 0 and (.visits | length | . > 100 and . < 60000) and
+        (.visits | group_by(.region) | map([(map(.count // 1) | add), (map(.values[]) | add)])) ==
+        [[1, 9], [300002, 9], [300001, 0]]'
 }
 
 # ---- Events ----
@@ -134,6 +155,67 @@ each_kind_of_value_is_right() {
     holds '.threads."0".details | ."1".values."scripted:::REAL" == "1.5" and
         ."1".metrics."scripted:::GOOD_PERC" == 25 and ."2".metrics."scripted:::GOOD_PERC" == 90'
     holds '.event_definitions."scripted:::WORK" | .scale == 0.5 and .unit == "kB"'
+}
+
+extremes_combine_over_visits_and_inner_regions() {
+    use_scripted scripted:::HIGHEST,scripted:::LOWEST
+    run 0 regions see:999 +all see:5 +a see:7 see:-3 -a +idle -idle +a see:2 +b see:40 ?all -b -a \
+        see:6 +a see:1 -a -all see:-999 +after see:4 -after
+    equal "$(cat err)" ""
+    equal "$(jq -c '[.threads[].regions[] | [.name, (."scripted:::LOWEST", ."scripted:::HIGHEST" |
+        .region_value? // .)]]' "$REPORT")" \
+        '[["all","-3","40"],["a","-3","40"],["idle",null,null],["b","40","40"],["after","4","4"]]'
+    holds '.threads."0".regions."0"."scripted:::HIGHEST".read_1 == "40" and
+        [.event_definitions[] | .type, .combine] == ["instant", "maximum", "instant", "minimum"]'
+}
+
+# Awk plays the same seeded visits on a stack.
+random_nests_have_true_extremes() {
+    use_scripted scripted:::HIGHEST
+    awk 'function leave() { print "-" name[depth--] }
+        BEGIN { srand(15)
+            for (i = 0; i < 600; i++) {
+                step = rand()
+                if (step < 0.3 && depth < 5) {
+                    name[++depth] = "r" int(rand() * 3); path[depth] = path[depth - 1] "/" name[depth]
+                    print "+" name[depth]
+                } else if (step < 0.6 && depth) leave()
+                else if (step < 0.7 && depth) print "?" name[1]
+                else {
+                    value = int(rand() * 2000) - 1000; print "see:" value
+                    for (d = 1; d <= depth; d++)
+                        if (!(path[d] in most) || value > most[path[d]]) most[path[d]] = value
+                }
+            }
+            while (depth) leave()
+            for (each in most) print each, most[each] >"expected" }' >words
+    run 0 xargs -a words regions
+    jq -r '.threads[].regions | . as $all | def path_of: ($all[.parent_region_id] | if . then path_of
+        else "" end) + "/" + .name; .[] | (."scripted:::HIGHEST" | .region_value? // .) as $most |
+        select($most) | "\(path_of) \($most)"' "$REPORT" | sort >got
+    equal "$(cat got)" "$(sort expected)"
+}
+
+a_plugins_mean_is_given_only_for_one_interval() {
+    use_scripted scripted:::MEAN,scripted:::HIGHEST=delta
+    run 0 regions +outer see:1 +once see:10 see:20 -once x2 [ +twice see:5 -twice ] -outer
+    holds '[.threads[].regions[]."scripted:::MEAN"] == [null, "15", null]'
+    has err 'MEAN is a mean or a ratio.*count its numerator and denominator'
+    has err 'cannot count scripted:::HIGHEST: .*leave `=delta` out'
+    PAPI_HL_EACH_VISIT=1 regions +a see:5 -a +a see:7 -a
+    equal "$(field a scripted:::MEAN)" "5 7"
+}
+
+# The level is 0 at each edge of `hot`, so only the samples in between can see it.
+a_level_has_its_mean_and_peak() {
+    use_scripted ""
+    printf '%s\n' 'event level = scripted:::LEVEL' 'metric Twice = 2 * level' >level.group
+    PAPI_GROUPS=./level.group PAPI_HL_CHECKPOINT=0 run 0 regions +all +hot LEVEL:100 sleep:600 \
+        LEVEL:-100 -hot LEVEL:7 +steady -steady -all
+    equal "$(field hot scripted:::LEVEL)" 0
+    holds '.threads."0".details | map_values(.levels."scripted:::LEVEL") as $got |
+        $got."0".peak == 100 and $got."1".peak == 100 and $got."1".mean >= 49 and $got."1".mean < 100 and
+        $got."2" == {mean: 7, peak: 7} and ."1".metrics.Twice == 2 * $got."1".mean'
 }
 
 reading_the_nodes_files_is_no_io_of_a_region() {
@@ -255,13 +337,20 @@ check threads_count_their_own_work
 check a_thread_may_still_run_at_exit
 check ended_threads_keep_no_descriptors
 check reads_give_the_counts_so_far
+check deep_reads_of_an_outer_region_are_exact
 check times_are_nanoseconds
 check counting_resumes_after_stop_and_shutdown
+check a_timeline_has_each_visit
+check a_long_timeline_gets_coarser
 check a_bad_event_is_named_once
 check lists_may_be_typed_loosely
 check the_default_is_useful_anywhere
 check none_switches_regions_off
 check each_kind_of_value_is_right
+check extremes_combine_over_visits_and_inner_regions
+check random_nests_have_true_extremes
+check a_plugins_mean_is_given_only_for_one_interval
+check a_level_has_its_mean_and_peak
 check reading_the_nodes_files_is_no_io_of_a_region
 check formulas_are_evaluated_for_each_region
 check shared_counters_are_scaled_for_each_region

@@ -7,6 +7,11 @@
  *   tN [ ... ]            in N threads at once
  *   fork [ ... ]          in a child, which is waited for
  *   EVENT:V,ENABLED,RUNNING   add to the totals of that event of tests/plugins/scripted.c
+ *   see:V                 give V to that plugin's events of an interval
+ *   dN [ ... ]            in N threads that then stay, idle
+ *   bN [ ... ]            in N threads in the background
+ *   on:SIGNAL:WHAT        install a handler that does `exit`, `write` or `chain`
+ *   raise:SIGNAL  abort  _exit  pthread_exit  write  sleep:MS  open  malloc  hog
  *   exit:N                exit in round N
  *   pmi                   leave a socket in PMI_FD for commands, as MPICH's launcher does
  *   loop:N  spin:MS  kernel:KIB  lines:N
@@ -17,7 +22,10 @@
 #include <dlfcn.h>
 #include <locale.h>
 #include <papi_plugin.h>
+#include <papillon.h>
 #include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -93,6 +101,56 @@ static bool open_pmi_socket(void) {
            setenv("PMI_FD", "9", 1) == 0;
 }
 
+static void see(long value) {
+    void *plugin = dlopen(build_path("obj/tests/plugins/scripted.so"), RTLD_NOW);
+    ((void (*)(int64_t))dlsym(plugin, "scripted_see"))(value);
+}
+
+/* Starts a set with as many counters as it can get, which pins them. */
+static bool hog_counters(void) {
+    int set = PAPI_NULL;
+    char name[64];
+    PAPI_library_init(PAPI_VER_CURRENT);
+    PAPI_create_eventset(&set);
+    for (int code = 0x10; code < 0x30; code++) {
+        snprintf(name, sizeof name, "r%x", code);
+        PAPI_add_named_event(set, name);
+    }
+    PAPI_add_named_event(set, "PAPI_TOT_CYC");
+    return PAPI_start(set) == PAPI_OK;
+}
+
+static void churn_memory(void) {
+    for (;;) {
+        void *volatile memory = malloc(5000);
+        free(memory);
+    }
+}
+
+static struct sigaction found;
+static const char *reaction;
+
+static void react(int number) {
+    if (after(reaction, "exit")) exit(3);
+    if (after(reaction, "write")) _exit(papillon_regions_write() == PAPI_OK ? 3 : 1);
+    if (found.sa_handler != SIG_DFL) found.sa_handler(number);
+}
+
+static bool do_ending(const char *word) {
+    if (after(word, "on:")) {
+        reaction = strrchr(word, ':') + 1;
+        struct sigaction action = {.sa_handler = react};
+        return sigaction((int)number(after(word, "on:")), &action, &found) == 0;
+    }
+    if (after(word, "raise:")) return raise((int)number(after(word, "raise:"))) == 0;
+    if (after(word, "abort")) abort();
+    if (after(word, "_exit")) _exit(0);
+    if (after(word, "pthread_exit")) pthread_exit(NULL);
+    if (after(word, "malloc")) churn_memory();
+    if (after(word, "write")) return papillon_regions_write() == PAPI_OK;
+    return script_event(word);
+}
+
 static bool do_simple(const char *word) {
     if (after(word, "loop:"))
         run_instruction_loop(number(after(word, "loop:")));
@@ -114,12 +172,37 @@ static bool do_simple(const char *word) {
         PAPI_shutdown();
     else if (after(word, "peak"))
         print_peak_kib();
+    else if (after(word, "sleep:"))
+        usleep((useconds_t)number(after(word, "sleep:")) * 1000);
+    else if (after(word, "see:"))
+        see(number(after(word, "see:")));
+    else if (after(word, "open"))
+        return fopen("/dev/null", "r");
+    else if (after(word, "hog"))
+        return hog_counters();
     else
-        return script_event(word);
+        return do_ending(word);
     return true;
 }
 
 static void *run_in_thread(void *words) { return run(words, 0); }
+
+static sem_t idle;
+
+static void *run_and_stay(void *words) {
+    run(words, 0);
+    sem_post(&idle);
+    while (pause() < 0) continue;
+    return NULL;
+}
+
+static void start_threads(long count, void *(*routine)(void *), char **words) {
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 1 << 19);
+    for (pthread_t thread; count > 0; count--)
+        if (pthread_create(&thread, &small, routine, words) != 0) exit(1);
+}
 
 /* Returns the block's closing bracket. */
 static char **run_block(char **words) {
@@ -132,13 +215,20 @@ static char **run_block(char **words) {
         for (long i = 0; i < count; i++)
             pthread_create(&threads[i], NULL, run_in_thread, words + 2);
         for (long i = 0; i < count; i++) pthread_join(threads[i], (void **)&end);
+    } else if (**words == 'b') {
+        start_threads(count, run_in_thread, words + 2);
+    } else if (**words == 'd') {
+        sem_init(&idle, 0, 0);
+        start_threads(count, run_and_stay, words + 2);
+        while (count > 0) count -= sem_wait(&idle) == 0;
     } else {
         pid_t child = fork();
         if (child == 0) exit(!run(words + 2, 0));
         int status;
         if (waitpid(child, &status, 0) != child || status != 0) exit(1);
-        for (int depth = 1; depth > 0; depth += (**end == '[') - (**end == ']')) end++;
     }
+    if (end == words + 1)
+        for (int depth = 1; depth > 0; depth += (**end == '[') - (**end == ']')) end++;
     return end;
 }
 

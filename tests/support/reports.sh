@@ -2,7 +2,8 @@
 # For tests of regions and papi_stat, after tap.sh.
 
 unset PAPI_GROUPS PAPI_GROUP_PATH PAPI_MULTIPLEX PAPI_OUTPUT_DIRECTORY PAPI_REPORT PAPI_HL_VERBOSE \
-    PAPI_HL_EACH_VISIT OMPI_COMM_WORLD_RANK ALPS_APP_PE PMI_RANK PMIX_RANK SLURM_PROCID
+    PAPI_HL_EACH_VISIT PAPI_HL_CHECKPOINT PAPI_HL_TIMELINE \
+    OMPI_COMM_WORLD_RANK ALPS_APP_PE PMI_RANK PMIX_RANK SLURM_PROCID
 PATH=$BUILD/obj/tests/programs:$PATH
 FAULTS=perf::PAGE-FAULTS
 REPORT=papi_hl_output/rank_000000.json
@@ -30,4 +31,19 @@ holds() {
     for file in "${@:-$REPORT}"; do
         jq -e "$condition" "$file" >/dev/null || fail "not ($condition): $(head -c 6000 "$file")"
     done
+}
+
+# Each record as PATH*VISITS.
+# shellcheck disable=SC2016 # jq's variables
+paths() {
+    jq -r '[.threads[].regions | . as $all | def path_of: if .parent_region_id == "-1" then .name
+        else ($all[.parent_region_id] | path_of) + "/" + .name end;
+        .[] | path_of + "*" + .region_count] | join(" ")' "$REPORT"
+}
+
+# use_scripted EVENTS [OPTIONS]
+use_scripted() {
+    echo "components: [{name: scripted, library: $BUILD/obj/tests/plugins/scripted.so,
+        options: {${2:-}}}]" >scripted.yaml
+    export PAPI_MANIFEST_PATH="$PWD/scripted.yaml" PAPI_EVENTS="$1"
 }

@@ -9,7 +9,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -122,15 +121,9 @@ void meter_read(struct meter *meter) {
     for (struct metered *each = meter->threads; each < meter->threads + meter->count; each++) {
         task_clock_read(&each->task_clock);
         collector_read(&each->collector, EDGE_END, each->readings[MARK_LATEST]);
+        for (enum mark mark = 0; mark < MARK_LATEST; mark++)
+            reading_take_extremes(&meter->plan, each->readings[mark], each->readings[MARK_LATEST]);
     }
-}
-
-static void add_thread(const struct plan *plan, long long *sum, const long long *growth) {
-    sum[AT_TICKS] = growth[AT_TICKS];
-    for (size_t at = AT_VALUES; at < at_enabled(plan); at++)
-        sum[at] = value_add(plan->events[at - AT_VALUES], sum[at], 1, growth[at]);
-    for (size_t at = at_enabled(plan); at < reading_width(plan); at++)
-        sum[at] = MIN(sum[at] + growth[at], 2 * LONGER_THAN_ANY_RUN);
 }
 
 static void void_task_events(const struct plan *plan, long long *growth, bool explains) {
@@ -151,13 +144,16 @@ long long *meter_take(struct meter *meter, enum mark mark) {
         long long **readings = meter->threads[i].readings;
         long long *growth = tool_allocate(width, sizeof *growth);
         reading_add_growth(plan, growth, readings[MARK_LATEST], readings[mark]);
+        reading_take_extremes(plan, growth, readings[mark]);
         memcpy(readings[mark], readings[MARK_LATEST], width * sizeof *growth);
-        add_thread(plan, sum, growth);
+        reading_clear_extremes(plan, readings[mark]);
+        reading_add_target(plan, sum, growth);
         free(growth);
     }
     if (meter->threads->collector.target.from_exec &&
         task_clock_exec_was_denied(&meter->threads->task_clock))
         void_task_events(plan, sum, mark == MARK_START);
+    if (mark == MARK_START) reading_explain_gaps(plan, sum);
     return sum;
 }
 

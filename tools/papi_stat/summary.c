@@ -46,7 +46,8 @@ static void label_rows(const struct plan *plan, const struct sample *samples, si
                             event->key,
                             event->unit,
                             .share = 1,
-                            .is_whole = event->data_type != PAPI_DATATYPE_FP64 && event->scale == 1,
+                            .is_whole = event->data_type != PAPI_DATATYPE_FP64 &&
+                                        event->scale == 1 && event->combine != COMBINE_MEAN,
                             .is_node_wide = event->scope == PAPILLON_SCOPE_NODE};
         for (size_t run = 0; run < count; run++)
             row->share = fmin(row->share, reading_estimate(plan, samples[run].growth, i).share);

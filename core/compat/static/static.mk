@@ -9,7 +9,7 @@ obj/core/compat/static/configured_lib: always
 	@mkdir -p $(@D) && { echo '$(CONFIGURED_LIB)' | cmp -s - $@ || echo '$(CONFIGURED_LIB)' >$@; }
 
 STATIC_OBJECTS := $(call objects,$(filter-out core/base/library_folder.c,$(CORE_SOURCES)) \
-    core/compat/static/library_folder.c)
+    $(call find,core/compat/static,*.c))
 PUBLIC_NAMES := $(shell grep -ioE '\bpapi\w+;' $(srcdir)/core/exports.map | tr -d ';')
 
 obj/core/compat/static/papi.o: $(STATIC_OBJECTS)

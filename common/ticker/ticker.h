@@ -1,6 +1,6 @@
 /* Calls functions at intervals, on one thread that takes none of the application's signals. */
-#ifndef COMMON_PLUGIN_FILES_TICKER_H
-#define COMMON_PLUGIN_FILES_TICKER_H
+#ifndef COMMON_TICKER_TICKER_H
+#define COMMON_TICKER_TICKER_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -18,13 +18,16 @@ struct ticker {
 };
 
 /* Returns 0 or an errno value. */
-int papi_files__add_ticker(struct ticker *ticker);
+int papi_ticker_add(struct ticker *ticker);
 /* Both wait for a tick that is under way, and do nothing for a ticker that was not added in
  * this process. */
-void papi_files__remove_ticker(struct ticker *ticker);
-void papi_files__await_tick(const struct ticker *ticker);
+void papi_ticker_remove(struct ticker *ticker);
+void papi_ticker_await(const struct ticker *ticker);
 
 /* With no ticker left, has the thread end now and not after its interval. */
-void papi_files__end_ticking(void);
+void papi_ticker_end_thread(void);
+
+/* Starts any other thread of ours: detached, and with all signals blocked. Returns as the first. */
+int papi_ticker_start_thread(void *(*routine)(void *), void *context);
 
 #endif

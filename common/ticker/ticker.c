@@ -1,6 +1,6 @@
 /* Nobody waits for the thread to start or end. Its callers hold the library's lock, and a profiler
  * that wraps pthread_create calls the library at both of those moments. */
-#include "common/plugin_files/ticker.h"
+#include "common/ticker/ticker.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -64,18 +64,18 @@ static void *run(void *context) {
     return NULL;
 }
 
-static int start_thread(struct ticking *ticking) {
+int papi_ticker_start_thread(void *(*routine)(void *), void *context) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    int error = pthread_create(&thread, NULL, run, ticking);
+    int error = pthread_create(&thread, NULL, routine, context);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!error) pthread_detach(thread);
     return error;
 }
 
-int papi_files__add_ticker(struct ticker *ticker) {
+int papi_ticker_add(struct ticker *ticker) {
     if (ticker->ticking) return 0;
     struct ticking *ticking = own_ticking();
     if (!ticking) return ENOMEM;
@@ -85,7 +85,7 @@ int papi_files__add_ticker(struct ticker *ticker) {
         pthread_cond_signal(&ticking->wake);
     }
     ticking->is_ending = false;
-    int error = ticking->has_thread ? 0 : start_thread(ticking);
+    int error = ticking->has_thread ? 0 : papi_ticker_start_thread(run, ticking);
     if (!error) {
         ticking->has_thread = true;
         ticker->ticking = ticking;
@@ -96,7 +96,7 @@ int papi_files__add_ticker(struct ticker *ticker) {
     return error;
 }
 
-void papi_files__remove_ticker(struct ticker *ticker) {
+void papi_ticker_remove(struct ticker *ticker) {
     struct ticking *ticking = ticker->ticking;
     if (!is_own(ticking)) return;
     pthread_mutex_lock(&ticking->mutex);
@@ -107,14 +107,14 @@ void papi_files__remove_ticker(struct ticker *ticker) {
     pthread_mutex_unlock(&ticking->mutex);
 }
 
-void papi_files__await_tick(const struct ticker *ticker) {
+void papi_ticker_await(const struct ticker *ticker) {
     struct ticking *ticking = ticker->ticking;
     if (!is_own(ticking)) return;
     pthread_mutex_lock(&ticking->mutex);
     pthread_mutex_unlock(&ticking->mutex);
 }
 
-void papi_files__end_ticking(void) {
+void papi_ticker_end_thread(void) {
     struct ticking *ticking = latest;
     if (!is_own(ticking)) return;
     pthread_mutex_lock(&ticking->mutex);
