@@ -90,17 +90,6 @@ flops_have_their_weights() {
     done
 }
 
-zen_4_counts_the_same_events_without_libpfm() {
-    need_x86
-    make_machine zen4
-    count_table amd64_fam19h_zen4 LIBPFM_FORCE_PMU=amd64_fam19h_zen4
-    opened_configs >by_name
-    run 1 on_fake_perf LIBPFM_DISABLED_PMUS=amd64_fam17h_zen2,amd64_fam19h_zen3,amd64_fam19h_zen4 \
-        "$BUILD/obj/tests/programs/count_presets" amd64_fam1ah_zen5
-    equal "$(cut -d: -f1 err | xargs)" "PAPI_SP_OPS PAPI_DP_OPS"
-    opened_configs | diff by_name -
-}
-
 no_hybrid_preset_leaves_out_a_kind_of_core() {
     grep -hE '^PRESET.*cpu_(core|atom)/' "$STAGE"/share/papi/presets/*.csv >hybrid
     grep -v 'cpu_core/.*cpu_atom/' hybrid >one_sided || true
@@ -127,6 +116,13 @@ check known_to_libpfm skylake knc 2 '[c-f].$' 2
 check known_to_libpfm zen3 amd64_fam17h_zen2 6 '^0x..?03$' 2
 check known_by_model alderlake "x86 GenuineIntel 6 170 4" mtl 4
 check known_by_model alderlake "x86 GenuineIntel 6 189 1" lnl 4
+check known_by_model sierraforest "x86 GenuineIntel 6 175 3" srf 8
+check known_by_model sierraforest "x86 GenuineIntel 6 190 0" adl_n 6
+check known_by_model zen3 "x86 AuthenticAMD 23 1 2" amd64_fam17h_zen1 6 '^0x..?03$' 2
+check known_by_model neoverse-n1 "arm 0x41 0xd8e 0x0 0" arm_n3 6
+check known_by_model neoverse-n1 "arm 0x41 0xd84 0x0 1" arm_v3 6
+check known_by_model neoverse-n1 "arm 0xc0 0xac3 0x0 0" arm_ampereone 6
+check known_by_model neoverse-n1 "arm 0x46 0x003 0x0 0" arm_monaka 6
 check known_by_model neoverse-n1 "arm 0x41 0xd03 0x0 4" arm_ac53 6
 check known_by_model neoverse-n1 "arm 0x41 0xd05 0x2 0" arm_ac55 6
 check known_by_model neoverse-n1 "arm 0x41 0xd08 0x0 3" arm_ac57 6
@@ -134,6 +130,5 @@ check known_by_model neoverse-n1 "arm 0x41 0xd0b 0x4 1" arm_ac76 6
 check an_unknown_cpu_gets_the_generic_presets
 check every_table_is_counted_by_a_test
 check flops_have_their_weights
-check zen_4_counts_the_same_events_without_libpfm
 check no_hybrid_preset_leaves_out_a_kind_of_core
 check big_little_presets_sum_both_clusters

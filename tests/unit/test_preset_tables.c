@@ -17,6 +17,7 @@ static const struct cpu {
     {"icx", "icx", 37},
     {"spr", "spr", 39},
     {"knl", "knl", 26},
+    {"amd64_fam17h_zen1", "amd64_fam17h_zen1", 23},
     {"amd64_fam17h_zen2", "amd64_fam17h_zen2", 16},
     {"amd64_fam19h_zen3", "amd64_fam19h_zen3", 27},
     {"amd64_fam19h_zen4", "amd64_fam19h_zen4", 30},
@@ -39,14 +40,16 @@ static const struct family {
     {"GenuineIntel-6", "BD C6", "lnl"},
     {"GenuineIntel-6", "57 85", "knl"},
     {"GenuineIntel-11", "1", "knc"},
-    {"GenuineIntel-6", "3E 5C AF BE C5 CC 8", ""},
+    {"GenuineIntel-6", "AF B6", "srf"},
+    {"GenuineIntel-6", "BE", "adl_n"},
+    {"GenuineIntel-6", "3E 5C C5 CC 8", ""},
     {"GenuineIntel-19", "1", ""},
     {"AuthenticAMD-23", "31 47 60 71 90 A0", "amd64_fam17h_zen2"},
-    {"AuthenticAMD-23", "1 8 11 20 50", ""},
+    {"AuthenticAMD-23", "1 8 11 18 20", "amd64_fam17h_zen1"},
+    {"AuthenticAMD-23", "50", ""},
     {"AuthenticAMD-25", "0 1 8 21 30 44 50", "amd64_fam19h_zen3"},
-    {"AuthenticAMD-25", "11 18 61 74 90 A0", "amd64_fam19h_zen4 amd64_fam1ah_zen5"},
-    {"AuthenticAMD-26", "2 11 24 44 60 70", "amd64_fam1ah_zen5"},
-    {"AuthenticAMD-26", "50 80 C0", ""},
+    {"AuthenticAMD-25", "11 18 61 74 90 A0", "amd64_fam19h_zen4"},
+    {"AuthenticAMD-26", "2 11 24 44 60 70 50 80 C0", "amd64_fam1ah_zen5"},
     {"arm-41", "d03", "arm_ac53"},
     {"arm-41", "d05 d46", "arm_ac55"},
     {"arm-41", "d07 d08", "arm_ac57"},
@@ -56,7 +59,11 @@ static const struct family {
     {"arm-41", "d40", "arm_v1"},
     {"arm-41", "d4f", "arm_v2"},
     {"arm-46", "001", "arm_a64fx"},
-    {"arm-41", "d09 d84", ""},
+    {"arm-41", "d8e", "arm_n3"},
+    {"arm-41", "d83 d84", "arm_v3"},
+    {"arm-46", "003", "arm_monaka"},
+    {"arm-c0", "ac3 ac4", "arm_ampereone"},
+    {"arm-41", "d09 d81", ""},
     {"arm-48", "d01 d03", ""},
 };
 
@@ -108,12 +115,9 @@ TEST(each_model_gets_its_tables) {
         }
 }
 
-TEST(zen_4_borrows_nothing_that_only_zen_5_counts) {
-    struct choice by_model =
-        expect_tables("AuthenticAMD-25-61-2", "amd64_fam19h_zen4 amd64_fam1ah_zen5");
-    for (int index = 0; index < PRESET_COUNT; index++)
-        require(by_model.lines[index] % 2 == 0, "%s is in only one of the two tables",
-                preset_names[index].symbol);
+TEST(zen_6_borrows_nothing_that_only_zen_5_counts) {
+    assert_true(expect_tables("AuthenticAMD-26-2-1", "amd64_fam1ah_zen5").lines[PAPI_L1_ICA_idx]);
+    assert_false(expect_tables("AuthenticAMD-26-50-0", "amd64_fam1ah_zen5").lines[PAPI_L1_ICA_idx]);
 }
 
 static int check_fit(const papillon_definition_t *definition, void *context) {
@@ -137,14 +141,14 @@ static int check_table(const char *table, void *count) {
 TEST(every_table_holds_presets_that_clients_can_show) {
     int tables = 0;
     assert_ok(papillon_visit_preset_tables(check_table, &tables));
-    assert_true(tables >= 25);
+    assert_true(tables >= 32);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(named_cpus_have_at_least_as_many_presets_as_in_papi),
         cmocka_unit_test(each_model_gets_its_tables),
-        cmocka_unit_test(zen_4_borrows_nothing_that_only_zen_5_counts),
+        cmocka_unit_test(zen_6_borrows_nothing_that_only_zen_5_counts),
         cmocka_unit_test(every_table_holds_presets_that_clients_can_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

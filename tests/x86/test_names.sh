@@ -71,6 +71,13 @@ a_kernel_without_the_merge_event_is_reported() {
     has err 'PAPI_FP_OPS: this kernel is older than Linux 5\.6'
 }
 
+# MASK: of the fills from beyond level 3.
+the_caches_group_has_level_3() {
+    with_rates "$1"43=0.004
+    run 0 papi_stat -g caches true
+    has err '(3\.9[0-9]*|4(\.0[0-9]*)?) .*L3 misses|L3 misses.* (3\.9|4)'
+}
+
 case $GUEST_CPU in
 skylake-sp)
     check the_model_gets_its_table skx
@@ -85,12 +92,18 @@ alderlake)
     check a_hybrids_events_count_on_the_kinds_of_core_that_they_name
     ;;
 alderlake-pcores) check the_model_gets_its_table adl ;;
-zen3) check the_model_gets_its_table amd64_fam19h_zen3 ;;
+zen3)
+    check the_model_gets_its_table amd64_fam19h_zen3
+    check the_caches_group_has_level_3 0x5c
+    ;;
 zen4)
     check the_model_gets_its_table amd64_fam19h_zen4
     check terms_fill_the_bits_that_sysfs_names
     check modifiers_choose_the_modes
     check a_kernel_without_the_merge_event_is_reported
     ;;
-zen5) check the_model_gets_its_table amd64_fam1ah_zen5 ;;
+zen5)
+    check the_model_gets_its_table amd64_fam1ah_zen5
+    check the_caches_group_has_level_3 0xdc
+    ;;
 esac

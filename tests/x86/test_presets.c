@@ -106,7 +106,7 @@ static void assert_intel_weights(void) {
 TEST(flops_have_their_weights) {
     if (is_amd()) {
         /* More than 15 in a cycle, which needs the kernel to merge two counters. */
-        guest_set_rate(EVERY_CPU, 0xf03, 64);
+        guest_set_rate(EVERY_CPU, guest_model_is("zen4") ? 0x1f03 : 0xf03, 64);
         assert_rate(PAPI_FP_OPS, 64);
     } else if (is_hybrid()) {
         /* Its E-cores cannot count them, and half an answer would be wrong. */

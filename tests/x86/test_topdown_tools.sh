@@ -65,6 +65,7 @@ regions_get_their_shares() {
     equal "$(cat err)" ""
     holds '.threads."0".details."0".metrics | [.Retiring, ."Bad speculation", ."Front-end bound",
         ."Back-end bound", ."topdown:::TOPDOWN_BE_BOUND_PERC"] | map(round) == [20,0,20,60,60]'
+    holds '.event_definitions."topdown:::BE_BOUND_SLOTS".definition | test("umask=0x01,cmask=1")'
 }
 
 # The rates are Skylake's events for the same shares.
