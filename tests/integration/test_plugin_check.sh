@@ -13,6 +13,7 @@ a_sound_plugin_keeps_every_clause() {
     echo 'EVENT,thrice,DERIVED_INFIX,3*N0,faults' >events/more.csv
     run 0 papi_plugin_check --strict -o "definitions=$PWD/events" -e THRICE "$faulty"
     has out ': 10 kept, 0 broken, 0 untried$'
+    run 0 papi_plugin_check --strict -o fault=by_case -c listing "$faulty"
     run 1 papi_plugin_check -o "definitions=$PWD/none" -c listing "$faulty"
     has out '^FAILED +listing +list failed: .*/none'
 }

@@ -41,10 +41,11 @@ static int faulty_init(const papi_host_t *host, papi_capabilities_t *capabilitie
 static int faulty_list(const papi_host_t *host, __attribute__((unused)) const papi_event_t *parent,
                        papi_emit_fn *emit, void *sink) {
     const char *folder = host->option(host, "definitions", 0);
-    int status = emit(sink, &(papi_event_t){.name = "faults"});
+    int status = emit(sink, &(papi_event_t){.name = "faults", .case_matters = has("by_case")});
     if (status != PAPI_OK && !has("lists_on")) return status;
     status = emit(sink, &(papi_event_t){
-                            .name = has("twice") ? "FAULTS" : "double",
+                            .name = has("twice") || has("by_case") ? "FAULTS" : "double",
+                            .case_matters = has("by_case"),
                             .formula = has("bad_formula")   ? "N0 + N1"
                                        : has("bad_postfix") ? "2|N0|"
                                                             : "2 * N0",

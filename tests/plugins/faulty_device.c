@@ -62,19 +62,17 @@ static void fini(const papi_host_t *host) {
 
 static int list(const papi_host_t *host, __attribute__((unused)) const papi_event_t *parent,
                 papi_emit_fn *emit, void *sink) {
-    static const papi_event_t events[EVENTS] = {{.name = "gpu_work"},
-                                                {.name = "gpu_peak", .kind = PAPI_KIND_MAXIMUM},
-                                                {.name = "gpu_floor", .kind = PAPI_KIND_MINIMUM},
-                                                {.name = "gpu_heat", .kind = PAPI_KIND_GAUGE},
-                                                {.name = "gpu_late"},
-                                                {.name = "gpu_stalls"}};
+    static const char *const names[EVENTS] = {"gpu_work", "gpu_peak", "gpu_floor",
+                                              "gpu_heat", "gpu_late", "gpu_stalls"};
+    static const int kinds[EVENTS] = {
+        [PEAK] = PAPI_KIND_MAXIMUM, [FLOOR] = PAPI_KIND_MINIMUM, [HEAT] = PAPI_KIND_GAUGE};
     struct device *device = host->state;
     bool had_late_event = device->has_late_event;
     device->has_late_event = device->hotplug && (++device->listings + 1) / 3 % 2;
     if (device->has_late_event != had_late_event && !has("silent")) host->events_changed(host);
     int status = PAPI_OK;
     for (unsigned i = 0; i < EVENTS && status == PAPI_OK; i++) {
-        papi_event_t event = events[i];
+        papi_event_t event = {.name = names[i], .kind = kinds[i]};
         event.id = i + (has("new_id") ? EVENTS * device->listings : 0);
         event.scope = has("narrow") ? PAPI_SCOPE_THREAD : PAPI_SCOPE_NODE;
         event.device = device->name;

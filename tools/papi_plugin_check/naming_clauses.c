@@ -36,9 +36,13 @@ static int by_name(const void *one, const void *other) {
 
 static void check_names_differ(struct event_list *list) {
     if (list->count) qsort(list->events, list->count, sizeof *list->events, by_name);
-    for (size_t i = 1; i < list->count; i++)
-        if (by_name(&list->events[i - 1], &list->events[i]) == 0)
-            broken("it lists %s twice; letter case does not count", list->events[i].name);
+    for (size_t i = 1; i < list->count; i++) {
+        const papi_event_t *one = &list->events[i - 1], *other = &list->events[i];
+        bool differ_in_case =
+            one->case_matters && other->case_matters && strcmp(one->name, other->name) != 0;
+        if (by_name(one, other) == 0 && !differ_in_case)
+            broken("it lists %s twice; letter case does not count", other->name);
+    }
 }
 
 static int refuse_event(void *calls, __attribute__((unused)) const papi_event_t *event) {
