@@ -12,7 +12,7 @@ char *run_folder_locate(const char *name);
  * problem. */
 
 /* For the start of a run. Renames an earlier run's folder, so that it cannot pass for this one's,
- * and settles report->run.id. A rank of a job also leaves a report without records, by which its
+ * and decides report->run.id. A rank of a job also leaves a report without records, by which its
  * next run knows that it is the next. */
 bool run_folder_claim(const char *folder, struct report *report);
 
