@@ -266,6 +266,9 @@ struct papi_host {
      * same id. Sets may still hold one that has vanished: open refuses it, and read gives its last
      * total, or PAPI_SAMPLE_UNAVAILABLE. */
     void (*events_changed)(const papi_host_t *host);
+    /* The installation's share/papi and etc/papi, for a plugin with data files of its own. */
+    const char *data_folder;
+    const char *config_folder;
 };
 
 /* ---- The plugin ---- */
@@ -351,6 +354,14 @@ typedef struct papi_plugin {
      * new interval begins at the latest read, which the library has just made, so that nothing
      * falls between the two. Called for each start, reset and accum. The rules of read apply. */
     void (*begin_interval)(papi_set_t *set);
+    /* In place of describe, for a term of an installed preset table. A plugin with several sources
+     * of names can then leave the costly ones unread. It must emit the same event. */
+    int (*describe_for_preset)(const papi_host_t *host, const char *name, papi_emit_fn *emit,
+                               void *sink);
+    /* No component knows `name`. If that may be for want of something, such as a data file, writes
+     * a sentence on it and on the remedy, without the full stop. `text` arrives empty. Runs as
+     * describe does. */
+    void (*explain_unknown)(const papi_host_t *host, const char *name, char *text, size_t size);
 } papi_plugin_t;
 
 #define PAPI_PLUGIN_HEADER                                                                         \

@@ -1,5 +1,7 @@
 #include "common/event_tables/cpu_id.h"
 
+#include "common/event_tables/lines.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +11,6 @@ enum { VENDOR, FAMILY, MODEL, STEPPING, IMPLEMENTER, PART, VARIANT, REVISION, FI
 static const char *const keys[FIELDS] = {"vendor_id",   "cpu family",      "model",
                                          "stepping",    "CPU implementer", "CPU part",
                                          "CPU variant", "CPU revision"};
-
-static char *trim(char *text) {
-    static const char spaces[] = " \t\r\n";
-    for (size_t end = strlen(text); end > 0 && strchr(spaces, text[end - 1]);) text[--end] = '\0';
-    return text + strspn(text, spaces);
-}
 
 void cpu_id_of_midr(uint64_t midr, char id[CPU_ID_SIZE]) {
     unsigned bits = (unsigned)midr;
@@ -30,11 +26,11 @@ bool cpu_id_read(char id[CPU_ID_SIZE]) {
     char line[256], vendor[32] = "";
     unsigned fields[FIELDS] = {0}, seen = 0;
     while (!(seen & (1U << STEPPING | 1U << REVISION)) && fgets(line, sizeof line, file)) {
-        char *value = line, *key = trim(strsep(&value, ":"));
+        char *value = line, *key = table_trim(strsep(&value, ":"));
         for (unsigned i = 0; value && i < FIELDS; i++) {
             if (strcmp(key, keys[i]) != 0) continue;
             seen |= 1U << i;
-            if (i == VENDOR) snprintf(vendor, sizeof vendor, "%s", trim(value));
+            if (i == VENDOR) snprintf(vendor, sizeof vendor, "%s", table_trim(value));
             fields[i] = (unsigned)strtoul(value, NULL, strchr(value, 'x') ? 16 : 10);
         }
     }

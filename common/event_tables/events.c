@@ -14,12 +14,12 @@ static int compare_row(const char *row, const char *key) {
 }
 
 /* Leaves the file at the start of a line, shortly before the first row that begins with `key`. */
-static int seek_near(event_table_t *table, const char *path, FILE *file, const char *key) {
-    char line[TABLE_LINE_SIZE];
+static int seek_near(event_table_t *table, const char *path, FILE *file, const char *key,
+ char line[TABLE_LINE_SIZE]) {
     long low = ftell(file), high = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : low;
     while (high - low > BUFSIZ / 2) {
         long middle = low + (high - low) / 2;
-        bool has_next = fseek(file, middle, SEEK_SET) == 0 && fgets(line, sizeof line, file);
+        bool has_next = fseek(file, middle, SEEK_SET) == 0 && fgets(line, TABLE_LINE_SIZE, file);
         int result = has_next ? table_file_row(table, path, file, line) : 0;
         if (result < 0) return result;
         if (result > 0 && compare_row(line, key) < 0)
@@ -46,7 +46,7 @@ int event_table_visit(event_table_t *table, const char *prefix, vendor_event_fn 
     FILE *file;
     int result = table_file_open(table, path, EVENT_TABLE_HEADER, &file);
     if (result != PAPI_OK) return result == PAPI_ENOEVNT ? PAPI_EINVAL : result;
-    if (*prefix) result = seek_near(table, path, file, prefix);
+    if (*prefix) result = seek_near(table, path, file, prefix, line);
     while (result == PAPI_OK && (result = table_file_row(table, path, file, line)) > 0) {
         int order = compare_row(line, prefix);
         result = PAPI_OK;
@@ -63,10 +63,22 @@ int event_table_visit(event_table_t *table, const char *prefix, vendor_event_fn 
 
 int event_table_look_up(event_table_t *table, const char *name, vendor_event_fn *visit,
                         void *context) {
-    char key[TABLE_LINE_SIZE];
-    if (strchr(name, '\t') || snprintf(key, sizeof key, "%s\t", name) >= TABLE_LINE_SIZE)
+    char key[512];
+    if (strchr(name, '\t') || snprintf(key, sizeof key, "%s\t", name) >= (int)sizeof key)
         return PAPI_OK;
     return event_table_visit(table, key, visit, context);
+}
+
+static size_t join_row(const vendor_event_t *event, char *row, size_t size) {
+    return (size_t)snprintf(row, size, "%s\t%s\t%s\t%s\t%s\t%s\t%s", event->name, event->pmu,
+                            event->terms, event->topic, event->flags, event->errata,
+                            event->description);
+}
+
+bool vendor_event_copy(const vendor_event_t *event, char *space, size_t size, vendor_event_t *copy) {
+    size_t length = join_row(event, space, size);
+    *copy = split_row(space);
+    return length - strlen(event->description) < size;
 }
 
 typedef struct {
@@ -86,10 +98,10 @@ static int keep_row(const vendor_event_t *event, void *context) {
         kept->rows = larger;
         kept->room = 2 * kept->room + 256;
     }
-    char *text;
-    if (asprintf(&text, "%s\t%s\t%s\t%s\t%s\t%s\t%s", event->name, event->pmu, event->terms,
-                 event->topic, event->flags, event->errata, event->description) < 0)
-        return table_fail(kept->table, PAPI_ENOMEM, "out of memory");
+    char row[TABLE_LINE_SIZE + 8];
+    join_row(event, row, sizeof row);
+    char *text = strdup(row);
+    if (!text) return table_fail(kept->table, PAPI_ENOMEM, "out of memory");
     kept->rows[kept->count++] = (struct row){text, split_row(text)};
     return PAPI_OK;
 }

@@ -37,6 +37,10 @@ int event_table_visit(event_table_t *table, const char *prefix, vendor_event_fn 
 /* Visits every row, by topic and then by name. */
 int event_table_visit_by_topic(event_table_t *table, vendor_event_fn *visit, void *context);
 
+/* Copies the texts to `space`, and points `copy` at them. The description is cut to fit; returns
+ * false if the rest does not. */
+bool vendor_event_copy(const vendor_event_t *event, char *space, size_t size, vendor_event_t *copy);
+
 bool vendor_event_is_core(const vendor_event_t *event);
 
 /* Gives config and config1 for the terms of a core event, by the layout that the architecture

@@ -15,7 +15,10 @@ int table_fail(event_table_t *table, int code, const char *format, ...) {
 }
 
 static int fail_to_read(event_table_t *table, const char *path) {
-    int code = errno == ENOENT || errno == ENOTDIR ? PAPI_ENOEVNT : PAPI_ESYS;
+    int code = errno == ENOENT || errno == ENOTDIR ? PAPI_ENOEVNT
+               : errno == EACCES                   ? PAPI_EPERM
+               : errno == EISDIR                   ? PAPI_EINVAL
+                                                   : PAPI_ESYS;
     return table_fail(table, code, "cannot read %s: %s", path, strerror(errno));
 }
 
@@ -34,13 +37,11 @@ static int read_line(event_table_t *table, const char *path, FILE *file, char *l
 int table_file_open(event_table_t *table, const char *path, const char *header, FILE **file) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (!(*file = fopen(path, "re"))) return fail_to_read(table, path);
-    char line[TABLE_LINE_SIZE] = "";
-    int result = read_line(table, path, *file, line);
-    size_t mark = strlen(byte_order_mark);
-    if (result > 0 && strcmp(line + (strncmp(line, byte_order_mark, mark) ? 0 : mark), header) == 0)
-        return PAPI_OK;
+    char line[128] = "";
+    int result = fgets(line, sizeof line, *file) || !ferror(*file) ? PAPI_OK : fail_to_read(table, path);
+    if (strcmp(table_trim(line + ascii_prefix(line, byte_order_mark)), header) == 0) return PAPI_OK;
     fclose(*file);
-    if (result == PAPI_ESYS) return result;
+    if (result != PAPI_OK) return result;
     return table_fail(table, PAPI_EINVAL,
                       "%s does not begin with `%s`; make it again with papi_import_events", path,
                       header);
@@ -51,6 +52,12 @@ int table_file_row(event_table_t *table, const char *path, FILE *file, char line
     do result = read_line(table, path, file, line);
     while (result > 0 && (*line == '#' || !*line));
     return result;
+}
+
+char *table_trim(char *text) {
+    static const char spaces[] = " \t\r\n";
+    for (size_t end = strlen(text); end > 0 && strchr(spaces, text[end - 1]);) text[--end] = '\0';
+    return text + strspn(text, spaces);
 }
 
 char *table_row_field(char **rest) {

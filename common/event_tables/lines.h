@@ -21,6 +21,9 @@ int table_file_open(event_table_t *table, const char *path, const char *header, 
  * end of the file, or an error. */
 int table_file_row(event_table_t *table, const char *path, FILE *file, char line[TABLE_LINE_SIZE]);
 
+/* Removes the white space at both ends, in place. */
+char *table_trim(char *text);
+
 /* Splits off the next field. Those that a row leaves out at its end are "". */
 char *table_row_field(char **rest);
 

@@ -8,7 +8,7 @@
 #include "common/command/diagnosis.h"
 #include "common/command/events.h"
 #include "common/command/text.h"
-#include "common/listing/natives.h"
+#include "common/event_tables/names.h"
 #include "common/listing/one_event.h"
 #include "common/listing/selection.h"
 
@@ -44,6 +44,7 @@ const option_t native_options[] = {
     {0}};
 
 bool native_listing_is_json(void) { return chosen.json; }
+const char *native_listing_event(void) { return chosen.event; }
 
 static void print_boxed(const char *label, const char *text) {
     for (; *text; label = "") {
@@ -53,8 +54,20 @@ static void print_boxed(const char *label, const char *text) {
     }
 }
 
-static void print_box(const native_event_t *event, void *context) {
+static char open_topic[VENDOR_TOPIC_SIZE];
+
+static void print_heading(const native_event_t *event) {
+    char topic[VENDOR_TOPIC_SIZE];
+    vendor_topic_in(event->info->long_descr, topic);
+    if (strcmp(topic, open_topic) == 0) return;
+    memcpy(open_topic, topic, sizeof topic);
+    printf(" %s%s\n", *topic ? "Topic: " : "Other events", topic);
+    print_rule('-', PAGE_WIDTH);
+}
+
+void print_native_event(const native_event_t *event, void *context) {
     (void)context;
+    print_heading(event);
     printf("| %-73s%4s|\n", event->info->symbol, event->usable ? "" : "<NA>");
     print_boxed("", event->info->long_descr);
     print_boxed("Units: ", event->info->units);
@@ -74,8 +87,9 @@ static size_t list_component(int component, const char *prefix, json_t *events) 
         printf(" Native Events in Component: %s\n", info->name);
         print_rule('=', PAGE_WIDTH - 1);
     }
+    *open_topic = '\0';
     if (chosen.itanium_feature) return 0;
-    return visit_natives(component, prefix, events ? append_native : print_box, events);
+    return visit_natives(component, prefix, events ? append_native : print_native_event, events);
 }
 
 static void explain_empty_search(void) {

@@ -7,6 +7,7 @@
 #include "common/ascii.h"
 #include "common/command/diagnosis.h"
 #include "common/command/events.h"
+#include "common/event_tables/names.h"
 #include "common/listing/presets.h"
 #include "common/listing/selection.h"
 
@@ -117,6 +118,9 @@ size_t visit_natives(int component, const char *prefix, native_visitor_fn *visit
 void append_native(const native_event_t *event, void *array) {
     json_t *object = put_event(array, NULL, event->info);
     put_text(object, "component", papillon_component_name(event->info->component_index));
+    char topic[VENDOR_TOPIC_SIZE];
+    vendor_topic_in(event->info->long_descr, topic);
+    if (*topic) put_text(object, "topic", topic);
     if (tries_events()) put_flag(object, "usable", event->usable);
     if (selection.no_masks) return;
     json_t *masks = put_array(object, "masks");

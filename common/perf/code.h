@@ -33,7 +33,7 @@ typedef struct {
     /* The name lacks a mask: it can be looked up, to list its masks, but not opened. */
     bool needs_mask;
     /* From the files beside a named sysfs event. */
-    bool snapshot, per_package;
+    bool is_named, snapshot, per_package;
     double scale; /* 0 means 1 */
     char unit[32];
 } perf_code_t;

@@ -21,7 +21,7 @@ bool perf_name_split(const char *name, perf_pmu_name_t *parts) {
 
 static int parse_pmu_event(const perf_pmu_name_t *parts, perf_code_t *code) {
     perf_pmu_t pmu;
-    int result = perf_pmu_find(parts->pmu, &pmu);
+    int result = perf_pmu_find_for_thread(parts->pmu, &pmu);
     if (result == PAPI_ENOEVNT && ascii_equal(parts->pmu, "cpu")) {
         size_t cores;
         if ((result = perf_pmu_cores(&pmu, 1, &cores)) != PAPI_OK) return result;

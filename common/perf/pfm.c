@@ -10,7 +10,8 @@
 #include <string.h>
 
 /* It is never terminated, since the application may use it too. Repeats cost nothing. */
-static bool is_ready(void) { return pfm_initialize() == PFM_SUCCESS; }
+static bool has_started;
+static bool is_ready(void) { return has_started = pfm_initialize() == PFM_SUCCESS; }
 
 bool perf_pfm_is_forced(void) { return getenv("LIBPFM_FORCE_PMU") != NULL; }
 
@@ -125,6 +126,17 @@ static void take_modifiers(const char *name, const pfm_event_info_t *event, perf
     }
 }
 
+/* With room for the fields of a newer library. */
+typedef union {
+    perf_event_attr_t attr;
+    char room[256];
+} roomy_attr_t;
+
+static int encode(const char *name, roomy_attr_t *out) {
+    pfm_perf_encode_arg_t argument = {.attr = &out->attr, .size = sizeof argument};
+    return pfm_get_os_event_encoding(name, PFM_PLM3, PFM_OS_PERF_EVENT_EXT, &argument);
+}
+
 int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
                     char description[PERF_DESCRIPTION_SIZE]) {
     pfm_event_info_t event;
@@ -137,13 +149,8 @@ int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
     char for_pfm[PERF_MAX_NAME];
     take_modifiers(name, &event, code, for_pfm, description);
 
-    /* With room for the fields of a newer library. */
-    union {
-        perf_event_attr_t attr;
-        char room[256];
-    } out = {.room = {0}};
-    pfm_perf_encode_arg_t argument = {.attr = &out.attr, .size = sizeof argument};
-    int result = pfm_get_os_event_encoding(for_pfm, PFM_PLM3, PFM_OS_PERF_EVENT_EXT, &argument);
+    roomy_attr_t out = {.room = {0}};
+    int result = encode(for_pfm, &out);
     code->needs_mask = result == PFM_ERR_UMASK && !for_pfm[event_length(for_pfm)];
     if (code->needs_mask) return PAPI_OK;
     if (result == PFM_ERR_NOMEM) return perf_fail_no_memory();
@@ -162,6 +169,32 @@ int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
     code->any_core = code->source == PERF_SOURCE_CORE &&
                      (kind == PERF_PFM_KERNEL || is_architectural(event.pmu));
     return PAPI_OK;
+}
+
+bool perf_pfm_describe(const char *name, char description[PERF_DESCRIPTION_SIZE]) {
+    pfm_event_info_t event;
+    char for_pfm[PERF_MAX_NAME];
+    if (!has_started || !find_event(PERF_PFM_CORE, name, &event)) return false;
+    take_modifiers(name, &event, &PERF_CODE_INIT, for_pfm, description);
+    return true;
+}
+
+bool perf_pfm_core_type(const char *name, uint32_t *type) {
+    pfm_event_info_t event;
+    pfm_pmu_info_t pmu;
+    if (!find_event(PERF_PFM_CORE, name, &event) || !kind_of((int)event.pmu, &pmu) ||
+        !pmu.is_present || pmu.is_dfl)
+        return false;
+    /* The PMU's type comes only with an encoding, and some of its events need a mask for that. */
+    for (int index = pmu.first_event; get_event(index, &event); index = pfm_get_event_next(index)) {
+        char other[PERF_MAX_NAME];
+        roomy_attr_t out = {.room = {0}};
+        snprintf(other, sizeof other, "%s::%s", pmu.name, event.name);
+        if (encode(other, &out) != PFM_SUCCESS) continue;
+        *type = out.attr.type;
+        return true;
+    }
+    return false;
 }
 
 static int list_attributes(int kinds, const char *parent, papi_emit_fn *emit, void *sink) {

@@ -34,6 +34,13 @@ enum { PERF_DESCRIPTION_SIZE = 1024 };
 int perf_pfm_encode(int kinds, const char *name, perf_code_t *code,
                     char description[PERF_DESCRIPTION_SIZE]);
 
+/* Gives just the description of a core event, and only if libpfm4 has been started for another
+ * reason: that takes longer than the rest of a look-up. */
+bool perf_pfm_describe(const char *name, char description[PERF_DESCRIPTION_SIZE]);
+
+/* Gives the kernel's type for the PMU of a name, if that is a table of this CPU's own model. */
+bool perf_pfm_core_type(const char *name, uint32_t *type);
+
 /* Emits names and descriptions: of the events of those PMUs, or of the masks and modifiers of
  * `parent` if that is not NULL. A parent that libpfm4 does not know has none. */
 int perf_pfm_list(int kinds, const char *parent, papi_emit_fn *emit, void *sink);

@@ -99,6 +99,36 @@ bool perf_pmu_has_no_cpus(const perf_pmu_t *pmu) {
     return perf_pmu_cpus(pmu, &cpus) == PAPI_OK && perf_cpus_next(&cpus, -1) < 0;
 }
 
+static bool is_every_cpu_online(void) {
+    char text[PERF_FILE_SIZE];
+    perf_cpus_t present, online;
+    return perf_read_text(text, sizeof text, "/sys/devices/system/cpu/present") &&
+           perf_cpus_parse(text, &present) && perf_cpus_online(&online) &&
+           memcmp(&present, &online, sizeof online) == 0;
+}
+
+const perf_pmu_t *perf_pmu_only_kind(const perf_pmu_t *cores, size_t count) {
+    const perf_pmu_t *only = NULL;
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        if (perf_pmu_has_no_cpus(&cores[i])) continue;
+        if (only) return NULL;
+        only = &cores[i];
+    }
+    return only && is_every_cpu_online() ? only : NULL;
+}
+
+int perf_pmu_find_for_thread(const char *name, perf_pmu_t *pmu) {
+    int result = perf_pmu_find(name, pmu);
+    if (result != PAPI_ENOEVNT || !ascii_equal(name, "cpu")) return result;
+    perf_pmu_t cores[4];
+    size_t count;
+    if ((result = perf_pmu_cores(cores, PERF_LENGTH(cores), &count)) != PAPI_OK) return result;
+    const perf_pmu_t *only = count == 1 ? cores : perf_pmu_only_kind(cores, count);
+    if (!only || !ascii_prefix(only->name, "cpu_")) return PAPI_ENOEVNT;
+    *pmu = *only;
+    return PAPI_OK;
+}
+
 static int visit_event(const char *name, void *context) {
     static const char *const attributes[] = {".scale", ".unit", ".per-pkg", ".snapshot"};
     const visitor_t *visitor = context;

@@ -34,12 +34,22 @@ int perf_pmu_cpus(const perf_pmu_t *pmu, perf_cpus_t *cpus);
  * even so. */
 bool perf_pmu_has_no_cpus(const perf_pmu_t *pmu);
 
+/* Of a hybrid model's core PMUs, returns the only one whose cores this machine has, or NULL. A kind
+ * that is merely offline may come back, and so counts as present. */
+const perf_pmu_t *perf_pmu_only_kind(const perf_pmu_t *cores, size_t count);
+
+/* As perf_pmu_find, but `cpu` also stands for that only kind. */
+int perf_pmu_find_for_thread(const char *name, perf_pmu_t *pmu);
+
 /* Visits the names under events/, without the .scale files and their like. */
 int perf_pmu_visit_events(const perf_pmu_t *pmu, perf_name_fn *visit, void *context);
 
 /* Fills `code` from terms such as "event=0xc0,umask=1,inv", "slots" or "mem-loads,ldlat=30". A
  * named event brings its scale and unit. A bad term is a recorded PAPI_ENOEVNT. */
 int perf_pmu_encode(const perf_pmu_t *pmu, const char *terms, perf_code_t *code);
+
+/* Whether each of the terms that has no value is one of the PMU's events or formats. */
+bool perf_pmu_knows_names(const perf_pmu_t *pmu, const char *terms);
 
 /* Puts `value` into the bits that a format such as "config:0-7,32-35" names. */
 typedef enum { PERF_FORMAT_OK, PERF_FORMAT_MALFORMED, PERF_FORMAT_TOO_BIG } perf_format_result_t;

@@ -167,7 +167,19 @@ int perf_pmu_encode(const perf_pmu_t *pmu, const char *terms, perf_code_t *code)
         if (result != PAPI_OK) return result == NOT_THERE ? unknown_term(&encoder, term) : result;
         given++;
     }
+    code->is_named = named > 0;
     if (named > 1) return perf_fail(PAPI_ENOEVNT, "`%s` names more than one event", terms);
     if (given > 0) return PAPI_OK;
     return perf_fail(PAPI_ENOEVNT, "give an event or terms between the slashes of %s//", pmu->name);
+}
+
+bool perf_pmu_knows_names(const perf_pmu_t *pmu, const char *terms) {
+    char copy[TERMS_SIZE], *list = copy, *value;
+    snprintf(copy, sizeof copy, "%s", terms);
+    encoder_t encoder = {.pmu = pmu};
+    for (char *term; (term = next_term(&list, &value));)
+        if (!value && read_entry(&encoder, "events", term) == NOT_THERE &&
+            read_entry(&encoder, "format", term) == NOT_THERE)
+            return false;
+    return true;
 }

@@ -161,6 +161,7 @@ static int read_tables(void) {
     struct batch batch = {.end = &batch.first};
     int result = find_out_cpu_names();
     if (result == PAPI_OK) result = event_folder_visit("presets", cpu_names(), collect, &batch);
+    for (struct definition *at = batch.first; at; at = at->next) at->is_installed = true;
     if (result == PAPI_OK)
         result = hand_out(batch.first, batch.first && cpu_names()[batch.first->line.rank + 1]);
     defined.tables_read = result == PAPI_OK;

@@ -92,7 +92,8 @@ static int find_term(const struct event *event, const char *name, struct event *
     struct component *cpu = component_for_cpu();
     if (IS_PRESET(event->code) && cpu && preset_index_of(name) < 0 && !user_event_named(name) &&
         !strstr(name, SEPARATOR)) {
-        int result = native_find(cpu, name, term);
+        /* A user's definitions come before the installed ones. */
+        int result = event->definitions->is_installed ? native_find_for_preset(cpu, name, term) : native_find(cpu, name, term);
         if (result != PAPI_ENOEVNT || error_pending()) return result;
         return failure(result, "it needs %s, which this machine lacks", name);
     }

@@ -106,10 +106,12 @@ int native_list(struct component *component, struct event *parent, struct event 
     return PAPI_OK;
 }
 
-static int describe(struct component *component, const char *name, const papi_event_t **spec) {
+typedef int describe_fn(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink);
+
+static int describe(struct component *component, describe_fn *ask, const char *name, const papi_event_t **spec) {
     struct emissions emissions = {.component = component};
     component_call_begin(component);
-    int result = component->plugin.describe(&component->host, name, emit, &emissions);
+    int result = ask(&component->host, name, emit, &emissions);
     result = component_call_end(component, result);
     if (result == PAPI_OK && !emissions.catalog.first) result = PAPI_ENOEVNT;
     if (result == PAPI_OK && !(*spec = keep(&emissions.catalog.first->event)))
@@ -141,13 +143,13 @@ static int find_term(const struct event *event, const char *name, struct event *
                    event->component->host.name);
 }
 
-int native_find(struct component *component, const char *name, struct event **found) {
+static int find(struct component *component, describe_fn *ask, const char *name, struct event **found) {
     struct event *event = native_known(component, name);
     if (!event || !event->is_resolved) {
         const papi_event_t *spec = NULL;
         int result = event ? event_check_for_circle(event) : PAPI_OK;
         if (result != PAPI_OK) return result;
-        result = component->plugin.describe ? describe(component, name, &spec)
+        result = ask ? describe(component, ask, name, &spec)
                                             : find_in_listing(component, name, &spec);
         if (result != PAPI_OK) return result;
         if (!(event = native_intern(component, name, spec->case_matters))) return fail_no_memory();
@@ -155,6 +157,15 @@ int native_find(struct component *component, const char *name, struct event **fo
     }
     *found = event;
     return PAPI_OK;
+}
+
+int native_find(struct component *component, const char *name, struct event **found) {
+    return find(component, component->plugin.describe, name, found);
+}
+
+int native_find_for_preset(struct component *component, const char *name, struct event **found) {
+    describe_fn *quicker = component->plugin.describe_for_preset;
+    return find(component, quicker ? quicker : component->plugin.describe, name, found);
 }
 
 int native_resolve(struct event *event) {

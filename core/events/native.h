@@ -12,6 +12,8 @@ int native_list(struct component *component, struct event *parent, struct event 
 /* Finds and resolves an event. For a name that the plugin does not know, the result is
  * PAPI_ENOEVNT, and error_pending() tells whether the plugin said more. */
 int native_find(struct component *component, const char *name, struct event **event);
+/* Likewise, for a term of an installed preset table. */
+int native_find_for_preset(struct component *component, const char *name, struct event **event);
 int native_resolve(struct event *event);
 
 /* Whether native_list would give the component's events without asking its plugin. */

@@ -151,6 +151,21 @@ static void mention_who_was_not_asked(struct message *message, const char *name)
         say(message, " No CPU line of %s matches this machine.", defined_events_idle_file());
 }
 
+/* `only` is NULL for every component. */
+static void add_explanations(struct message *message, const struct component *only, const char *name) {
+    for (int index = 0; index < components_count(); index++) {
+        const struct component *component = component_at(index);
+        if ((only && component != only) || !component->working || !component->plugin.explain_unknown)
+            continue;
+        char text[DETAIL_SIZE] = "";
+        component_call_begin(component);
+        component->plugin.explain_unknown(&component->host, name, text, sizeof text);
+        component_call_end(component, PAPI_OK);
+        if (!*text || strstr(message->text, text)) continue;
+        say(message, "%s Note: %s.", strchr(".?", message->text[message->length - 1]) ? "" : ".", text);
+    }
+}
+
 int fail_unknown_event(struct component *component, const char *name, const char *cause) {
     struct message message = {0};
     bool is_explained = *cause, is_withheld = !component && any_may_withhold(name);
@@ -164,6 +179,7 @@ int fail_unknown_event(struct component *component, const char *name, const char
         say(&message, "unknown event \"%s\"", name);
     if (!suggest(&message, component, name) && (is_withheld || !is_explained))
         say(&message, is_withheld ? "." : "; papi_native_avail lists the events.");
+    add_explanations(&message, component, name);
     if (is_withheld || (!component && !is_explained)) mention_who_was_not_asked(&message, name);
     return failure(PAPI_ENOEVNT, "%s", message.text);
 }

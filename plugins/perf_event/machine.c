@@ -5,6 +5,7 @@
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 #include "common/perf/pfm.h"
+#include "common/perf/vendor_events.h"
 
 #include <linux/perf_event.h>
 #include <stdio.h>
@@ -85,6 +86,12 @@ static const char *const *pmu_names(void) {
 int machine_probe(papi_capabilities_t *capabilities) {
     int result = perf_check_access();
     if (!result) result = perf_pmu_cores(machine.cores, MAX_CORE_KINDS, &machine.core_kinds);
+    const perf_pmu_t *only = result ? NULL : perf_pmu_only_kind(machine.cores, machine.core_kinds);
+    machine.lacks_other_kinds = only != NULL;
+    if (only) {
+        memmove(machine.cores, only, sizeof *only);
+        machine.core_kinds = 1;
+    }
     for (size_t i = 0; !result && machine.core_kinds > 1 && i < machine.core_kinds; i++)
         result = perf_pmu_cpus(&machine.cores[i], &machine.cpus[i]);
     if (result != PAPI_OK) return result;
@@ -109,11 +116,26 @@ int machine_probe(papi_capabilities_t *capabilities) {
     return PAPI_OK;
 }
 
+/* Puts a name such as "cpu_core:GenuineIntel-6-97-5" first, for presets that the other kinds of core
+ * could not count. */
+static void name_the_only_kind(const char *const **list) {
+    static char first[PERF_NAME_SIZE];
+    static const char *names[PAPI_PMU_MAX] = {first};
+    snprintf(first, sizeof first, "%.64s:%.100s", machine.cores->name, **list);
+    size_t count = 1;
+    for (const char *const *name = *list; *name && count < PAPI_PMU_MAX - 1; name++)
+        names[count++] = *name;
+    names[count] = NULL;
+    *list = names;
+}
+
 int machine_survey(const papi_host_t *host, papi_capabilities_t *capabilities) {
     (void)host;
     if (!capabilities->pmu_names) capabilities->pmu_names = pmu_names();
     if (machine.core_kinds > 0) capabilities->counters = count_counters();
-    return perf_cpu_names(&capabilities->cpu_names);
+    int result = perf_cpu_names(&capabilities->cpu_names);
+    if (result == PAPI_OK && machine.lacks_other_kinds) name_the_only_kind(&capabilities->cpu_names);
+    return result;
 }
 
 void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
@@ -152,12 +174,12 @@ void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
     if (kinds == 0) return;
     if (perf_sysctl("nmi_watchdog", 0))
         SAY("The NMI watchdog holds one counter; `sudo sysctl kernel.nmi_watchdog=0` frees it.\n");
-    const char *remedy = user_reads_remedy(&cores[0]);
-    if (remedy && kinds == 1)
-        SAY("Reads from user space are off, so each read is a system call; %s.\n", remedy);
-    if (!has_own_table())
-        SAY("The installed libpfm4 has no table for this CPU, so the vendor's event names need a "
-            "newer one. "
-            "Presets, generic events, rNNNN and %s/event=N,umask=N/ still work.\n",
-            cores[0].name);
+    const perf_pmu_t *only = kinds == 1 ? cores : perf_pmu_only_kind(cores, kinds);
+    const char *remedy = only ? user_reads_remedy(only) : NULL;
+    if (remedy) SAY("Reads from user space are off, so each read is a system call; %s.\n", remedy);
+    int result = perf_vendor_check_table();
+    if (result != PAPI_OK && (result != PAPI_ENOEVNT || !has_own_table()) && *perf_vendor_problem())
+        SAY("The vendor's event names do not work: %s. Presets, generic events, rNNNN and "
+            "%s/event=N,umask=N/ still do.\n",
+            perf_vendor_problem(), cores[0].name);
 }

@@ -10,6 +10,7 @@ typedef struct {
     size_t core_kinds; /* 0 without a PMU, and above 1 on a hybrid CPU */
     perf_pmu_t cores[MAX_CORE_KINDS];
     perf_cpus_t cpus[MAX_CORE_KINDS]; /* only on a hybrid CPU */
+    bool lacks_other_kinds; /* the model can be hybrid, and the kernel lists PMUs without cores */
     bool user_reads, denies_kernel_mode;
     bool keep_enabled;
 } machine_t;

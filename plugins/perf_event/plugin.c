@@ -3,10 +3,12 @@
 #include "perf_event/counting.h"
 #include "perf_event/event_names.h"
 #include "perf_event/machine.h"
+#include "perf_event/vendor_names.h"
 
 static void fini(const papi_host_t *host) {
     (void)host;
     perf_codes_free();
+    perf_vendor_forget();
     perf_host_release();
 }
 
@@ -27,6 +29,8 @@ const papi_plugin_t papi_plugin = {
     .fini = fini,
     .list = event_names_list,
     .describe = event_names_describe,
+    .describe_for_preset = event_names_describe_for_preset,
+    .explain_unknown = vendor_names_explain_unknown,
     .open = counting_open,
     .extend = counting_extend,
     .close = counting_close,

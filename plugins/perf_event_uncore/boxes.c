@@ -4,6 +4,7 @@
 #include "common/package_energy.h"
 #include "common/perf/host.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,16 @@ const box_t *box_of_family(const char *family, const box_t *after) {
     for (size_t i = after ? (size_t)(after - boxes) + 1 : 0; i < box_count; i++)
         if (ascii_equal(boxes[i].family, family)) return &boxes[i];
     return NULL;
+}
+
+const box_t *box_of_pmu(const char *pmu, const box_t *after) {
+    char longer[PERF_NAME_SIZE];
+    if (!box_named(pmu) && !box_of_family(pmu, NULL)) {
+        snprintf(longer, sizeof longer, "uncore_%s", pmu);
+        pmu = longer;
+    }
+    const box_t *only = box_named(pmu);
+    return !only ? box_of_family(pmu, after) : after ? NULL : only;
 }
 
 /* CPUs whose package is unknown count as one package. */

@@ -23,6 +23,10 @@ const box_t *box_with_type(uint32_t type);
 /* Returns the family's first box after `after`, or NULL. Begin with NULL. */
 const box_t *box_of_family(const char *family, const box_t *after);
 
+/* Likewise for a PMU as users write it: a box's own name means that box alone, even if others are
+ * named after it, and "uncore_" may be left out. */
+const box_t *box_of_pmu(const char *pmu, const box_t *after);
+
 /* Finds the CPUs on which to open an event of the box: its cpumask, with one CPU for each package
  * if `per_package` is set. */
 int box_cpus(const box_t *box, bool per_package, perf_cpus_t *cpus);

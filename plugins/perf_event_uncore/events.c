@@ -4,6 +4,7 @@
 #include "common/perf/host.h"
 #include "common/perf/names.h"
 #include "common/perf/pfm.h"
+#include "perf_event_uncore/vendor_names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,15 +26,9 @@ static void describe_source(const char *pmu, char description[PERF_DESCRIPTION_S
              box_named(pmu) ? "the PMU " : "every ", pmu, box_named(pmu) ? "" : " box, summed");
 }
 
-/* A PMU's own name means that box alone, even if others are named after it. */
-static const box_t *next_box(const char *pmu, const box_t *after) {
-    const box_t *only = box_named(pmu);
-    return !only ? box_of_family(pmu, after) : after ? NULL : only;
-}
-
 /* A box that cannot count the event is a failure, since a partial sum would look plausible. */
 static int encode_sysfs(const perf_pmu_name_t *name, parts_t *parts) {
-    for (const box_t *box = NULL; (box = next_box(name->pmu, box));) {
+    for (const box_t *box = NULL; (box = box_of_pmu(name->pmu, box));) {
         struct part *part = &parts->parts[parts->count++];
         part->box = box;
         int result = perf_pmu_encode(&box->pmu, name->terms, &part->code);
@@ -57,19 +52,34 @@ static int encode_pfm(const char *name, parts_t *parts, char description[PERF_DE
                      name);
 }
 
+/* The vendor's table goes before libpfm4, and is not read for a name that the kernel explains. */
+static int encode(const char *name, parts_t *parts, event_texts_t *texts) {
+    perf_pmu_name_t split;
+    bool is_sysfs = perf_name_split(name, &split), has_prefix = strstr(name, "::");
+    const box_t *box = is_sysfs ? box_of_pmu(split.pmu, NULL) : NULL;
+    if (!has_prefix && !(box && perf_pmu_knows_names(&box->pmu, split.terms))) {
+        int result = vendor_names_encode(name, parts, texts);
+        if (result != VENDOR_LACKS_NAME) return result;
+    }
+    if (is_sysfs) {
+        describe_source(split.pmu, texts->description);
+        return encode_sysfs(&split, parts);
+    }
+    int result = encode_pfm(name, parts, texts->description);
+    return result == PAPI_OK && has_prefix ? vendor_names_correct(name, parts->parts) : result;
+}
+
 static int find_event(const char *name, const papi_event_t **found) {
     if ((*found = papi_catalog_find(&catalog, name))) return PAPI_OK;
     parts_t *parts = calloc(1, sizeof *parts + box_count * sizeof *parts->parts);
     if (!parts) return perf_fail_no_memory();
-    char description[PERF_DESCRIPTION_SIZE];
-    perf_pmu_name_t split;
-    bool is_sysfs = perf_name_split(name, &split);
-    if (is_sysfs) describe_source(split.pmu, description);
-    int result = is_sysfs ? encode_sysfs(&split, parts) : encode_pfm(name, parts, description);
+    event_texts_t texts = {.note = ""};
+    int result = encode(name, parts, &texts);
     if (result == PAPI_OK) {
         const perf_code_t *code = &parts->parts[0].code;
         papi_event_t event = {.name = name,
-                              .description = description,
+                              .description = texts.description,
+.note = texts.note,
                               .units = code->unit,
                               .scale = code->scale,
                               .kind = code->snapshot ? PAPI_KIND_GAUGE : PAPI_KIND_COUNTER};
@@ -100,7 +110,7 @@ enum { LACKING = 1 };
 static int check_all_offer(const char *pmu, const char *event) {
     char file[PERF_MAX_NAME], text[PERF_MAX_NAME];
     snprintf(file, sizeof file, "events/%s", event);
-    for (const box_t *box = NULL; (box = next_box(pmu, box));) {
+    for (const box_t *box = NULL; (box = box_of_pmu(pmu, box));) {
         int result = perf_pmu_read(&box->pmu, file, text, sizeof text);
         if (result != PAPI_OK) return result;
         if (!*text || strchr(text, '?')) return LACKING;
@@ -111,7 +121,7 @@ static int check_all_offer(const char *pmu, const char *event) {
 static int check_term(const char *term) {
     perf_pmu_name_t name;
     if (!perf_name_split(term, &name)) return papi_catalog_find(&catalog, term) ? PAPI_OK : LACKING;
-    if (!next_box(name.pmu, NULL)) return LACKING;
+    if (!box_of_pmu(name.pmu, NULL)) return LACKING;
     return strchr(name.terms, '=') ? PAPI_OK : check_all_offer(name.pmu, name.terms);
 }
 
@@ -163,5 +173,6 @@ int events_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_f
             result = perf_pmu_visit_events(&box->pmu, list_event,
                                            &(lister_t){box->pmu.name, emit, sink});
     }
+    if (result == PAPI_OK) result = vendor_names_list(emit, sink);
     return result == PAPI_OK ? perf_pfm_list(PERF_PFM_UNCORE, NULL, emit, sink) : result;
 }

@@ -1,4 +1,5 @@
-/* The names of uncore events: sysfs's, libpfm4's, and the portable ones of share/papi/uncore. */
+/* The names of uncore events: sysfs's, the vendor's, libpfm4's, and the portable ones of
+ * share/papi/uncore. */
 #ifndef PLUGINS_PERF_EVENT_UNCORE_EVENTS_H
 #define PLUGINS_PERF_EVENT_UNCORE_EVENTS_H
 

@@ -3,12 +3,14 @@
 #include "common/perf/host.h"
 #include "common/perf/pfm.h"
 #include "common/perf/plain_set.h"
+#include "common/perf/vendor_events.h"
 #include "perf_event_uncore/events.h"
 
 static void fini(const papi_host_t *host) {
     (void)host;
     events_forget();
     boxes_forget();
+    perf_vendor_forget();
     perf_host_release();
 }
 

@@ -85,13 +85,12 @@ skylake-sp)
     ;;
 icelake-sp) check the_model_gets_its_table icx ;;
 sapphirerapids) check the_model_gets_its_table spr ;;
-emeraldrapids | graniterapids) check the_model_gets_its_table gnr ;;
+emeraldrapids | graniterapids | alderlake-pcores) check the_model_gets_its_table gnr ;;
 alderlake)
     check the_model_gets_its_table adl
     check a_hybrid_does_not_get_the_table_of_its_p_cores
     check a_hybrids_events_count_on_the_kinds_of_core_that_they_name
     ;;
-alderlake-pcores) check the_model_gets_its_table adl ;;
 zen3)
     check the_model_gets_its_table amd64_fam19h_zen3
     check the_caches_group_has_level_3 0x5c

@@ -11,12 +11,12 @@ the_cpus_own_events_have_no_prefix() {
     run 0 papi_component_avail
     grep 'PMUs supported' out >tables
     run 0 "$count" -d -l
+    lacks out 'event names do not work'
     if grep -qE 'skx|gnr|zen3' tables; then
-        lacks out 'no table for this CPU|^(skx|gnr|amd64_[a-z0-9_]*)::'
+        lacks out '^(skx|gnr|amd64_[a-z0-9_]*)::'
         has out '^(INST_RETIRED|RETIRED_INSTRUCTIONS)$'
         model_is 'zen*' || has out '^ix86arch::INSTRUCTION_RETIRED$'
     else
-        has out '^The installed libpfm4 has no table for this CPU'
         has out '^INSTRUCTION_RETIRED$'
     fi
 }

@@ -111,8 +111,6 @@ TEST(flops_have_their_weights) {
     } else if (is_hybrid()) {
         /* Its E-cores cannot count them, and half an answer would be wrong. */
         assert_int_not_equal(PAPI_query_event(PAPI_FP_OPS), PAPI_OK);
-    } else if (guest_model_is("alderlake-pcores")) {
-        skip(); /* this kernel names its PMU cpu_core, so it gets the hybrid's table */
     } else {
         assert_intel_weights();
     }
@@ -163,7 +161,7 @@ static int measure_all(int *codes, double *rates) {
         codes[count] = code;
         rates[count++] = rate_of(code);
     } while (PAPI_enum_event(&code, PAPI_ENUM_EVENTS) == PAPI_OK);
-    assert_in_range(count, guest_model_is("alderlake*") ? 25 : 40, MOST);
+    assert_in_range(count, is_hybrid() ? 25 : 40, MOST);
     return count;
 }
 

@@ -24,7 +24,7 @@ static void assert_loops(const long long *values, long long loops) {
 
 /* A nanosecond is an instruction, and a read by the kernel takes well over a thousand. */
 TEST(a_read_does_without_the_kernel) {
-    if (guest_model_is("alderlake*")) skip(); /* where there are two PMUs, the kernel reads */
+    if (guest_model_is("alderlake")) skip(); /* where there are two PMUs, the kernel reads */
     int set = started_set();
     long long values[3], fastest = INT64_MAX;
     for (int i = 0; i < 10; i++) {

@@ -19,6 +19,8 @@ static const struct correction {
 } corrections[] = {
     /* Written before there was a Zen 6, which has the family's other models and other events. */
     {"amdzen5", "AuthenticAMD-26-[[:xdigit:]]+", "AuthenticAMD-26-[12467]?[[:xdigit:]]", NULL},
+    /* Model 0xBE is Alder Lake N, whose one PMU would be given the performance cores' events. */
+    {"alderlake", "GenuineIntel-6-(97|9A|B7|BA|BE|BF)", "GenuineIntel-6-(97|9A|B7|BA|BF)", NULL},
     /* 0xd83 is the automotive V3AE, and 0xd84 the V3 of servers. */
     {"arm/neoverse-v3", "0x00000000410fd830", NULL, "0x00000000410fd840"},
 };

@@ -1,10 +1,21 @@
 #include "common/listing/native_avail.h"
+#include "other_cpu.h"
+
+static const char *other_cpu;
+
+static const option_t options[] = {
+    {0, "cpu", "NAME",
+     "List the vendor's events of another CPU, such as sapphirerapids, amdzen5 or "
+     "GenuineIntel-6-8F; with -e, give one's encoding. An unknown NAME prints the known ones.",
+     .text = &other_cpu, .complete = complete_tables},
+    {0}};
 
 static const tool_t tool = {
     "papi_native_avail", "list the native events of every component",
     .description =
         "Lists the events that each working component knows, with their masks. A name from this "
-        "list, alone or with masks appended, is what PAPI_add_named_event and PAPI_EVENTS take.\n"
+        "list, alone or with masks appended, is what PAPI_add_named_event and PAPI_EVENTS take. "
+        "The events of the vendor's table come by topic.\n"
         "-i searches the names of masks too; if only some masks of an event match, only those are "
         "shown. An event may be known and still not open, for lack of a counter or of permission: "
         "--usable leaves those out, and -e says why.",
@@ -12,12 +23,17 @@ static const tool_t tool = {
               "  papi_native_avail -i fault --noqual\n"
               "  papi_native_avail -e perf::PAGE-FAULTS\n"
               "  papi_native_avail --usable --json | jq -r '.events[].name'\n"
+              "  papi_native_avail --cpu amdzen5 -e fp_ret_sse_avx_ops.all\n"
               "SEE ALSO\n"
-              "papi_avail(1), papi_command_line(1), papi_component_avail(1)",
-    .options = native_options};
+              "papi_avail(1), papi_command_line(1), papi_component_avail(1), papi_import_events(1)",
+    .options = options, .shared_options = native_options};
 
 int main(int argc, char **argv) {
     tool_begin(&tool, argc, argv);
+    if (other_cpu) {
+        show_other_cpu(other_cpu);
+        return 0;
+    }
     start_library_for_listing(EVERY_COMPONENT);
     list_native_events(this_machine(), ALL_COMPONENTS, "");
     return 0;
