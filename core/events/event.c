@@ -162,6 +162,7 @@ int event_complete(struct event *event, const papi_event_t *spec, term_finder *f
     struct event draft = {.spec = *spec,
                           .code = event->code,
                           .name = event->name,
+                          .definitions = event->definitions,
                           .component = event->component,
                           .growth = GROWTH_OF_COUNT,
                           .leaf_count = *spec->formula ? 0 : 1};

@@ -123,7 +123,7 @@ multiplexed_counts_are_scaled() {
 families_and_boxes_are_listed() {
     make_machine sapphirerapids
     run 0 count_component perf_event_uncore
-    equal "$(grep -v :: out | xargs)" "MEM_READ_BYTES MEM_WRITE_BYTES power/energy-pkg/ \
+    equal "$(grep -v -e :: -e ^unc_ out | xargs)" "MEM_READ_BYTES MEM_WRITE_BYTES power/energy-pkg/ \
 uncore_imc/cas_count_read/ uncore_imc/cas_count_write/ uncore_imc_0/cas_count_read/ \
 uncore_imc_0/cas_count_write/ uncore_imc_1/cas_count_read/ uncore_imc_1/cas_count_write/ \
 uncore_imc_free_running/dclk/ uncore_imc_free_running_0/dclk/"

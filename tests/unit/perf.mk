@@ -1,6 +1,7 @@
 # These tests call the perf library and the perf_event plugin directly.
 PERF_EVENT_OBJECTS := $(call objects,$(call find,plugins/perf_event,*.c))
 
+obj/tests/unit/test_event_tables: $(call common,event_tables)
 obj/tests/unit/test_perf_names: $(call common,perf)
 obj/tests/unit/test_perf_names: LDLIBS += -lpfm
 obj/tests/unit/test_perf_opening: $(PERF_EVENT_OBJECTS) $(call common,perf)
