@@ -73,7 +73,7 @@ static int match(event_table_t *table, const char *pattern, void *context) {
     const wanted_t *wanted = context;
     if (is_same_name(table->name, wanted->cpu)) return FOUND;
     if (strcmp(pattern, EVENT_TABLES_SYSTEM) == 0) return PAPI_OK;
-    if (ascii_lower(*pattern) != ascii_lower(*wanted->cpu)) return PAPI_OK;
+    if (ascii_is_word(*pattern) && ascii_lower(*pattern) != ascii_lower(*wanted->cpu)) return PAPI_OK;
     return ascii_matches(pattern, wanted->cpu) || ascii_matches(pattern, wanted->with_stepping);
 }
 

@@ -22,11 +22,11 @@ refuses() {
 # format PMU TERM BITS
 format() { echo "$3" >"machine/devices/$1/format/$2"; }
 
-# own_table PATTERN: makes a table of standard input, with | for a tab, and selects it.
+# own_table PATTERN ROW: makes a table of one row, with | for a tab, and selects it.
 own_table() {
     mkdir -p tables
     printf '# Papillon CPU map, format 1\nmine\t%s\n' "$1" >tables/cpus.map
-    { echo '# Papillon event table, format 1' && tr '|' '\t'; } >tables/mine.events
+    { echo '# Papillon event table, format 1' && echo "$2" | tr '|' '\t'; } >tables/mine.events
     export PAPI_EVENT_TABLES="$PWD/tables"
 }
 
@@ -88,7 +88,7 @@ an_uncore_event_has_the_vendors_scale() {
 the_vendor_wins_over_libpfm_on_an_uncore() {
     [ "$(uname -m)" = x86_64 ] || skip "libpfm4 has Intel's tables only on x86"
     make_machine skylake
-    echo 'unc_m_cas_count.rd|uncore_imc|event=4,umask=7|memory' | own_table 'GenuineIntel-*'
+    own_table 'GenuineIntel-*' 'unc_m_cas_count.rd|uncore_imc|event=4,umask=7|memory'
     fake=LIBPFM_ENCODE_INACTIVE=1
     opens perf_event_uncore skx_unc_imc1::UNC_M_CAS_COUNT:RD '21 0x704'
     opens perf_event_uncore skx_unc_imc1::UNC_M_CAS_COUNT:WR '21 0xc04'
@@ -96,7 +96,7 @@ the_vendor_wins_over_libpfm_on_an_uncore() {
 
 a_device_is_known_by_its_identifier() {
     make_machine sapphirerapids
-    echo 'ddr.reads|uncore_imc|event=7|memory|compat=v[23]' | own_table system
+    own_table system 'ddr.reads|uncore_imc|event=7|memory|compat=v[23]'
     refuses ddr.reads 'unknown event'
     echo v2 >machine/devices/uncore_imc_0/identifier
     echo v21 >machine/devices/uncore_imc_1/identifier
@@ -145,13 +145,14 @@ a_cpu_without_a_table_is_told_the_remedy() {
     make_machine graniterapids
     be_model x86 GenuineIntel 6 238 1
     refuses mem_load_retired.l9_miss 'no table .* for this CPU, GenuineIntel-6-EE-1; .papi_import_events'
-    echo 'mem_load_retired.l9_miss|cpu|event=9|cache' | own_table 'GenuineIntel-6-EE-*'
+    own_table 'GenuineIntel-6-EE-*' 'mem_load_retired.l9_miss|cpu|event=9|cache'
     opens perf_event mem_load_retired.l9_miss '4 0x9'
 }
 
 a_damaged_table_is_named_and_spoils_nothing_else() {
     make_machine graniterapids
-    printf 'a.b|cpu|event=1|x\na.c|cpu|event=0x1' | own_table 'GenuineIntel-*'
+    own_table 'GenuineIntel-*' 'a.c|cpu|event=0x12'
+    truncate -s -2 tables/mine.events
     refuses a.c 'mine.events is cut short'
     run 0 count_component perf_event instructions cpu/event=1/
     PAPI_EVENT_TABLES=$PWD/machine

@@ -53,7 +53,7 @@ case $GUEST_CPU in
 skylake-sp)
     check no_preset_reads_a_table skx
     check perf_agrees cycle_activity.stalls_l3_miss machine_clears.count frontend_retired.l2_miss \
-        offcore_response.all_reads.l3_miss.any_snoop cpu_clk_unhalted.ref_tsc uops_retired.total_cycles
+        offcore_response.all_rfo.l3_hit.any_snoop cpu_clk_unhalted.ref_tsc uops_retired.total_cycles
     ;;
 sapphirerapids)
     # libpfm4 4.13 gives this name the encoding of the total slots.
