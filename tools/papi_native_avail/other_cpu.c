@@ -98,7 +98,7 @@ static bool is_of_pmu(const vendor_event_t *event, const char *pmu) {
 static void check_modifiers(const char *name, const char *modifiers) {
     for (size_t length; *modifiers++; modifiers += length) {
         length = strcspn(modifiers, ":");
-        if (strspn(modifiers, "ukhpUKHP") != length && !memchr(modifiers, '=', length))
+        if (strspn(modifiers, "ukhpUKHPDGSW") != length && !memchr(modifiers, '=', length))
             tool_fail("cannot encode %s: `%.*s` is no modifier, and masks cannot be combined", name,
                       (int)length, modifiers);
     }
