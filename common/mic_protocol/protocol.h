@@ -17,6 +17,9 @@ enum {
     MIC_MAX_SET_EVENTS = 512
 };
 
+/* What a gauge reads while it has no value. As a double it is a NaN. */
+#define MIC_UNAVAILABLE UINT64_C(0xfff8000000000000)
+
 typedef enum {
     MIC_LIST = 1,
     MIC_DESCRIBE,

@@ -102,8 +102,12 @@ static int read_device(const papi_set_t *set, size_t device, papi_sample_t *samp
     if (result != PAPI_OK) return result;
     mic_put_u32(&call.request, state->parts[device].number);
     result = call_exchange(&call, MIC_READ);
-    for (size_t i = 0; result == PAPI_OK && i < set->count; i++)
-        if (state->device_of[i] == device) samples[i].value = mic_get_u64(&call.reply);
+    for (size_t i = 0; result == PAPI_OK && i < set->count; i++) {
+        if (state->device_of[i] != device) continue;
+        samples[i].value = mic_get_u64(&call.reply);
+        if (samples[i].value == MIC_UNAVAILABLE && set->events[i]->kind == PAPI_KIND_GAUGE)
+            samples[i] = PAPI_SAMPLE_UNAVAILABLE;
+    }
     return call_end(&call, result);
 }
 

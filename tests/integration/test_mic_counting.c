@@ -56,6 +56,31 @@ TEST(a_ratio_covers_the_time_since_the_hosts_reset) {
     assert_reads(set, bits(25));
 }
 
+TEST(a_level_that_is_unavailable_on_the_device_is_so_on_the_host) {
+    set_dials("mic0", "0 0 0 -1");
+    int set = start_events("mic", WORK, "mic0:dials:::HEAT");
+    long long values[2];
+    double shares[2];
+    set_dials("mic0", "3 0 0 -1");
+    assert_ok(papillon_read_shares(set, values, shares));
+    assert_true(values[0] == 3 && shares[0] == 1 && shares[1] == 0);
+    set_dials("mic0", "4 0 0 20");
+    assert_ok(papillon_read_shares(set, values, shares));
+    assert_true(values[1] == bits(20) && shares[1] == 1);
+    set_dials("mic0", "5 0 0 -1");
+    assert_ok(PAPI_stop(set, values));
+    assert_true(values[0] == 5 && values[1] == bits(20));
+    assert_ok(papillon_read_shares(set, values, shares));
+    assert_true(values[0] == 5 && shares[1] == 0);
+}
+
+TEST(a_value_of_an_interval_is_refused_since_no_reset_reaches_it) {
+    int set = start_events("mic", WORK);
+    assert_ok(PAPI_stop(set, NULL));
+    assert_fails(PAPI_add_named_event(set, "mic:::mic0:dials:::PEAK"), PAPI_ENOSUPP,
+                 "PEAK is a value of an interval");
+}
+
 TEST(units_scale_and_notes_survive) {
     const PAPI_event_info_t *info = info_of_event("mic:::" WORK);
     assert_string_equal(info->long_descr, "Work that was done.");
@@ -300,6 +325,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DEVICES(start_read_reset_accum_and_stop_span_devices),
         WITH_DEVICES(a_ratio_covers_the_time_since_the_hosts_reset),
+        WITH_DEVICES(a_level_that_is_unavailable_on_the_device_is_so_on_the_host),
+        WITH_DEVICES(a_value_of_an_interval_is_refused_since_no_reset_reaches_it),
         WITH_DEVICES(units_scale_and_notes_survive),
         WITH_DEVICES(a_refused_event_leaves_the_set_as_it_was),
         WITH_DEVICES(a_failed_read_on_the_device_keeps_the_connection),

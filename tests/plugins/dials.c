@@ -1,5 +1,6 @@
 /* A device's component for the mic tests. Its readings are the numbers in the file that the
- * variable DIALS names: WORK, GOOD, JOULES and HEAT. MANY_* are there to make the listing long. */
+ * variable DIALS names: WORK, GOOD, JOULES and HEAT, which is unavailable while it is negative.
+ * MANY_* are there to make the listing long. */
 #include <papi_plugin.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ static const papi_event_t EVENTS[] = {
     {"HEAT", .id = HEAT, .kind = PAPI_KIND_GAUGE, .data_type = PAPI_DATATYPE_FP64},
     {"GOOD_PERC", .kind = PAPI_KIND_GAUGE, .data_type = PAPI_DATATYPE_FP64,
      .formula = "100 * N0 / max(N1, 1)", .terms = (const char *[]){"GOOD", "WORK", NULL}},
+    {"PEAK", .id = GOOD, .kind = PAPI_KIND_MAXIMUM},
     {"LOCKED", .id = DIALS},
     {"GOOD_AND_LOCKED", .formula = "N0 + N1", .terms = (const char *[]){"GOOD", "LOCKED", NULL}}};
 
@@ -59,9 +61,16 @@ static int read_set(papi_set_t *set, papi_sample_t *samples) {
     uint64_t values[DIALS];
     for (int i = WORK; i <= GOOD; i++) values[i] = strtoull(next, &next, 10);
     for (int i = JOULES; i <= HEAT; i++) memcpy(&values[i], &(double){strtod(next, &next)}, 8);
-    for (size_t i = 0; i < set->count; i++) samples[i].value = values[set->events[i]->id];
+    for (size_t i = 0; i < set->count; i++) {
+        samples[i].value = values[set->events[i]->id];
+        if (set->events[i]->id == HEAT && (int64_t)values[HEAT] < 0)
+            samples[i] = PAPI_SAMPLE_UNAVAILABLE;
+    }
     return PAPI_OK;
 }
 
-const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER, .init = init, .list = list, .open = open_set,
-                                   .read = read_set};
+static void begin_interval(papi_set_t *set) { (void)set; }
+
+const papi_plugin_t papi_plugin = {PAPI_PLUGIN_HEADER, .init = init,
+                                   .list = list,       .open = open_set,
+                                   .read = read_set,   .begin_interval = begin_interval};

@@ -81,6 +81,11 @@ static int add_member(struct set *set, const char *name) {
     int code, result = PAPI_event_name_to_code(name, &code);
     if (result == PAPI_OK) result = PAPI_get_event_info(code, &info);
     if (result != PAPI_OK) return result;
+    if (papillon_event_kind(code) >= PAPI_KIND_INTERVAL)
+        return papillon_fail(PAPI_ENOSUPP,
+                             "%s is a value of an interval, and the host's resets do not reach the "
+                             "device; count it in a program that runs there",
+                             name);
     int *handle = &set->handles[info.component_index];
     if (*handle == PAPI_NULL) result = create_whole_device_set(handle, info.component_index);
     if (result != PAPI_OK) return result;
@@ -147,6 +152,7 @@ static long long total_with(const struct member *member, long long value) {
         double real;
     } total = {member->total}, more = {value};
     if (member->is_gauge) return value;
+    if (value == (long long)MIC_UNAVAILABLE) return member->total;
     if (member->is_real)
         total.real += more.real;
     else
@@ -154,13 +160,34 @@ static long long total_with(const struct member *member, long long value) {
     return total.bits;
 }
 
-/* `take` is PAPI_read or PAPI_stop. */
-static int take_totals(const struct set *set, int (*take)(int, long long *), long long *totals) {
+static bool has_gauge(const struct set *set, int component) {
+    for (size_t at = 0; at < set->count; at++)
+        if (set->members[at].component == component && set->members[at].is_gauge) return true;
+    return false;
+}
+
+/* PAPI_read would pass off an unavailable level as its last value, or as 0. */
+static int read_marking_levels(int handle, long long *values) {
+    double shares[MIC_MAX_SET_EVENTS];
+    int result = papillon_read_shares(handle, values, shares);
+    for (int i = 0; result == PAPI_OK && i < PAPI_num_events(handle); i++)
+        if (shares[i] == 0) values[i] = (long long)MIC_UNAVAILABLE;
+    return result;
+}
+
+static int take_values(const struct set *set, int component, bool stops, long long *values) {
+    int handle = set->handles[component];
+    if (!has_gauge(set, component)) return (stops ? PAPI_stop : PAPI_read)(handle, values);
+    int result = stops ? PAPI_stop(handle, values) : PAPI_OK;
+    return result == PAPI_OK ? read_marking_levels(handle, values) : result;
+}
+
+static int take_totals(const struct set *set, bool stops, long long *totals) {
     for (size_t at = 0; at < set->count; at++) totals[at] = set->members[at].total;
     for (int i = 0, end = set->is_running ? PAPI_num_components() : 0; i < end; i++) {
         if (set->handles[i] == PAPI_NULL) continue;
         long long values[MIC_MAX_SET_EVENTS];
-        int result = take(set->handles[i], values);
+        int result = take_values(set, i, stops, values);
         if (result != PAPI_OK) return result;
         for (size_t at = 0; at < set->count; at++)
             if (set->members[at].component == i)
@@ -173,7 +200,7 @@ int serve_stop(mic_cursor_t *request, mic_cursor_t *reply) {
     struct set *set = requested_set(request, reply);
     if (!set) return PAPI_ENOEVST;
     long long totals[MIC_MAX_SET_EVENTS];
-    int result = take_totals(set, PAPI_stop, totals);
+    int result = take_totals(set, true, totals);
     for (size_t at = 0; at < set->count; at++) set->members[at].total = totals[at];
     set->is_running = false;
     return relay(reply, result);
@@ -183,7 +210,7 @@ int serve_read(mic_cursor_t *request, mic_cursor_t *reply) {
     const struct set *set = requested_set(request, reply);
     if (!set) return PAPI_ENOEVST;
     long long totals[MIC_MAX_SET_EVENTS];
-    int result = take_totals(set, PAPI_read, totals);
+    int result = take_totals(set, false, totals);
     for (size_t at = 0; at < set->count; at++) mic_put_u64(reply, (uint64_t)totals[at]);
     return relay(reply, result);
 }
