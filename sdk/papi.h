@@ -274,7 +274,8 @@ int PAPI_get_event_component(int code);
 int PAPI_query_event(int code);
 int PAPI_query_named_event(const char *name);
 /* Start from PAPI_PRESET_MASK, PAPI_NATIVE_MASK or PAPI_UE_MASK with PAPI_ENUM_FIRST. Past the
- * last event the result is PAPI_ENOEVNT. */
+ * last event the result is PAPI_ENOEVNT. The presets end at PAPI_REF_CYC, as in PAPI 7.2; start
+ * from PAPI_HP_OPS for the later ones. */
 int PAPI_enum_event(int *code, int modifier);
 int PAPI_enum_cmp_event(int *code, int modifier, int component);
 

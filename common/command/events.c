@@ -23,6 +23,10 @@ event_walk_t masks_of(const PAPI_event_info_t *event) {
 }
 
 bool walk_step(event_walk_t *walk) {
+    if (walk->code == PAPI_REF_CYC) { /* where PAPI_enum_event ends, for older programs */
+        walk->code = PAPI_HP_OPS;
+        return true;
+    }
     int result = walk->component < 0
                      ? PAPI_enum_event(&walk->code, walk->step)
                      : PAPI_enum_cmp_event(&walk->code, walk->step, walk->component);

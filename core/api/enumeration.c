@@ -32,7 +32,10 @@ static int step_presets(int *code, int modifier) {
     unsigned category =
         modifier >= PAPI_PRESET_ENUM_MSC && modifier <= PAPI_PRESET_ENUM_FP ? 1U << modifier : 0;
     int index = modifier == PAPI_ENUM_FIRST ? 0 : (*code & PAPI_PRESET_AND_MASK) + 1;
-    for (; index < PRESET_COUNT; index++) {
+    /* Programs fill arrays of the PAPI_END_idx that they were built with, so a loop ends where
+     * PAPI 7.2's does. One that starts among the later presets goes on through those. */
+    int end = index <= PAPI_HP_OPS_idx ? PAPI_HP_OPS_idx : PRESET_COUNT;
+    for (; index < end; index++) {
         if (category && !(preset_names[index].categories & category)) continue;
         if (!preset_event(index)) return fail_no_memory();
         if (!any && !is_countable(preset_event(index))) continue;

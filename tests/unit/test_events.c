@@ -73,6 +73,23 @@ TEST(info_gives_units_kinds_and_formulas) {
     assert_string_equal(unit, "MiB");
 }
 
+TEST(enumerated_presets_fit_the_arrays_of_a_program_built_for_papi_7_2) {
+    enum { END_IN_7_2 = 108 };
+    start_with_file("PAPI_CSV_EVENT_FILE", "CPU,fake9000\nPRESET,PAPI_HP_OPS,NOT_DERIVED,C1\n");
+    assert_ok(PAPI_query_named_event("PAPI_HP_OPS"));
+    for (int modifier = PAPI_ENUM_EVENTS; modifier <= PAPI_PRESET_ENUM_CPU_AVAIL; modifier++) {
+        if (modifier == PAPI_ENUM_FIRST) continue;
+        int code = PAPI_PRESET_MASK, count = 1;
+        for (; PAPI_enum_event(&code, modifier) == PAPI_OK; count++)
+            assert_in_range(code & PAPI_PRESET_AND_MASK, 1, END_IN_7_2 - 1);
+        if (modifier == PAPI_ENUM_EVENTS) assert_int_equal(count, END_IN_7_2);
+    }
+    int later = PAPI_HP_OPS;
+    assert_ok(PAPI_enum_event(&later, PAPI_ENUM_EVENTS));
+    assert_int_equal(later, PAPI_VEC_HP);
+    assert_returns(PAPI_enum_event(&later, PAPI_ENUM_EVENTS), PAPI_ENOEVNT);
+}
+
 TEST(a_preset_takes_its_first_definition_that_resolves_and_is_listed_only_if_it_opens) {
     start_with_file("PAPI_CSV_EVENT_FILE", "CPU,other\nPRESET,PAPI_L1_DCM,NOT_DERIVED,C9\n"
                                            "CPU,fake9000\n"
@@ -189,6 +206,7 @@ int main(void) {
         cmocka_unit_test(info_gives_units_kinds_and_formulas),
         cmocka_unit_test(
             a_preset_takes_its_first_definition_that_resolves_and_is_listed_only_if_it_opens),
+        cmocka_unit_test(enumerated_presets_fit_the_arrays_of_a_program_built_for_papi_7_2),
         cmocka_unit_test(user_events_nest_and_their_mistakes_name_the_line),
         cmocka_unit_test(missing_presets_fail_init_and_missing_user_events_do_not),
         cmocka_unit_test(a_mistake_in_the_users_file_costs_only_what_it_puts_in_doubt),

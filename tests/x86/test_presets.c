@@ -154,13 +154,12 @@ TEST(skylakes_flop_terms_take_their_turns_together) {
 /* Gives each encoding a rate of its own, and measures each listed preset alone. */
 static int measure_all(int *codes, double *rates) {
     guest_echo_encodings();
-    int count = 0, code = PAPI_PRESET_MASK;
-    assert_ok(PAPI_enum_event(&code, PAPI_ENUM_FIRST));
-    do {
+    int count = 0;
+    for (int code = PAPI_PRESET_MASK; code != PAPI_END; code++) {
         if (PAPI_query_event(code) != PAPI_OK) continue;
         codes[count] = code;
         rates[count++] = rate_of(code);
-    } while (PAPI_enum_event(&code, PAPI_ENUM_EVENTS) == PAPI_OK);
+    }
     assert_in_range(count, is_hybrid() ? 25 : 40, MOST);
     return count;
 }
