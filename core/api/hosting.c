@@ -3,6 +3,7 @@
 #include "base/library_state.h"
 #include "base/lock.h"
 #include "components/component.h"
+#include "definitions/formula.h"
 
 #include <papillon.h>
 
@@ -26,6 +27,14 @@ int papillon_open_plugin(int index, papi_host_t **host, const papi_plugin_t **pl
         *plugin = &component->plugin;
     }
     return library_leave(result);
+}
+
+int papillon_check_formula(const char *text, size_t term_count) {
+    if (!text) return fail_null("text");
+    papillon_formula_t *formula = NULL;
+    int result = formula_compile_for_event(text, term_count, &formula);
+    papillon_formula_free(formula);
+    return result;
 }
 
 void papillon_clear_error(void) { error_clear(); }

@@ -24,6 +24,8 @@ int64_t number_to_integer(struct number number);
 int formula_compile_postfix(const char *text, size_t count, papillon_formula_t **formula);
 /* As papillon_formula_compile without names, but `#` is allowed. */
 int formula_compile_infix(const char *text, size_t count, papillon_formula_t **formula);
+/* Compiles the `formula` of a papi_event_t, which may be in either notation. */
+int formula_compile_for_event(const char *text, size_t count, papillon_formula_t **formula);
 
 /* Returns the postfix text of any formula. It lasts as long as the formula. */
 const char *formula_postfix(const papillon_formula_t *formula);

@@ -1,6 +1,8 @@
 /* The two notations: infix, by recursive descent, and PAPI's postfix. */
 #include "definitions/formula_steps.h"
 
+#include <string.h>
+
 static int parse_value(struct builder *builder);
 
 /* Moves past the symbol of one of the operations from `first` to `last`, if one comes next. */
@@ -139,4 +141,9 @@ int formula_compile_infix(const char *text, size_t count, papillon_formula_t **f
 int formula_compile_postfix(const char *text, size_t count, papillon_formula_t **formula) {
     return builder_run(&(struct builder){.text = text, .has_frequency = true}, parse_postfix, count,
                        formula);
+}
+
+int formula_compile_for_event(const char *text, size_t count, papillon_formula_t **formula) {
+    return strchr(text, '|') ? formula_compile_postfix(text, count, formula)
+                             : papillon_formula_compile(text, NULL, count, formula);
 }

@@ -110,10 +110,7 @@ static int find_terms(struct event *event, term_finder *find) {
 }
 
 static int compile_formula(struct event *event) {
-    const char *text = event->spec.formula;
-    int result = strchr(text, '|')
-                     ? formula_compile_postfix(text, event->term_count, &event->formula)
-                     : papillon_formula_compile(text, NULL, event->term_count, &event->formula);
+    int result = formula_compile_for_event(event->spec.formula, event->term_count, &event->formula);
     if (result != PAPI_OK) return result;
     struct growth terms[PAPI_MAX_INFO_TERMS];
     for (size_t i = 0; i < event->term_count; i++) terms[i] = event->terms[i]->growth;

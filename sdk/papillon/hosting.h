@@ -3,6 +3,8 @@
 #ifndef PAPILLON_HOSTING_H
 #define PAPILLON_HOSTING_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -19,6 +21,10 @@ int papillon_use_manifest(const char *source, const char *text);
  * but calls none of its operations. The caller then does the library's part: it calls init and
  * fini, and stores capabilities->state in the host. Both results last until PAPI_shutdown. */
 int papillon_open_plugin(int component, struct papi_host **host, const struct papi_plugin **plugin);
+
+/* Returns PAPI_OK if the library accepts `text`, infix or postfix, as the formula of an event with
+ * that many terms. */
+int papillon_check_formula(const char *text, size_t term_count);
 
 /* Empties papillon_error_detail, so that it then tells whether an operation called host->fail. Safe
  * in a signal handler. */

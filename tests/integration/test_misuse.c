@@ -92,6 +92,7 @@ static void try_name(int set, const char *name) {
     explains(PAPI_set_opt(PAPI_USER_EVENTS_FILE, &(PAPI_option_t){.events_file = (char *)name}));
     explains(papillon_group_load(name, &group));
     explains(papillon_formula_compile(name, NULL, 0, &formula));
+    explains(papillon_check_formula(name, 0));
     explains(papillon_metric_compile(name, NULL, 0, &metric));
     explains(papillon_visit_presets(name, NULL, NULL));
     assert_true(papillon_name_distance(name, "perf::TASK-CLOCK") > 0);

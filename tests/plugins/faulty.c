@@ -48,6 +48,7 @@ static int faulty_list(const papi_host_t *host, __attribute__((unused)) const pa
                             .case_matters = has("by_case"),
                             .formula = has("bad_formula")   ? "N0 + N1"
                                        : has("bad_postfix") ? "2|N0|"
+                                       : has("bad_operand") ? "two|N0|*|"
                                                             : "2 * N0",
                             .terms = (const char *[]){has("bad_term") ? "fault" : "faults", NULL}});
     if (status != PAPI_OK || !folder) return status;

@@ -61,16 +61,15 @@ static void open_set(size_t count, unsigned flags, uint16_t width) {
     static papi_event_t event = {.name = "dummy"};
     static const papi_event_t *const events[MOST] = {&event, &event, &event, &event};
     event.id = (uintptr_t)&code;
-#ifndef __x86_64__
-    skip();
-#endif
     if (!may_count(USER_MODE)) skip();
     assert_int_equal(perf_probe(), 0);
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = answer_rdpmc, .sa_flags = SA_SIGINFO},
               NULL);
     executed = 0;
-    read_counter(1);
-    if (!executed) skip(); /* this machine lets every process use rdpmc */
+#ifdef __x86_64__
+    __asm__ volatile("rdpmc" : : "c"(0) : "eax", "edx", "memory");
+#endif
+    if (!executed) skip(); /* there is no rdpmc, or this machine lets every process use it */
 
     set = (papi_set_t){
         .count = count, .events = events, .flags = flags, .domain = PAPI_DOM_USER, .cpu = -1};

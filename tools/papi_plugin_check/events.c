@@ -10,35 +10,12 @@ enum { NAME_BYTES = 896, MAX_TERMS = 12, MAX_EVENTS = 1000000, MOST_DESCRIBED = 
 
 text_list_t wanted_events;
 
-/* The library's public compiler takes infix, so postfix is checked for its shape alone. */
-static bool is_sound_postfix(const char *text, size_t term_count) {
-    int depth = 0;
-    while (*(text += strspn(text, "| "))) {
-        size_t length = strcspn(text, "| ");
-        bool is_operator = length == 1 ? strchr("+-*/", *text) != NULL : *text == 'm';
-        depth += is_operator ? -1 : 1;
-        if (depth < 1 || (*text == 'N' && strtoul(text + 1, NULL, 10) >= term_count)) return false;
-        text += length;
-    }
-    return depth == 1;
-}
-
-static void check_formula(const papi_event_t *event, size_t term_count) {
-    papillon_formula_t *formula = NULL;
-    if (strchr(event->formula, '|')) {
-        if (!is_sound_postfix(event->formula, term_count))
-            broken("the formula of %s does not make one value of its terms", event->name);
-    } else if (papillon_formula_compile(event->formula, NULL, term_count, &formula) != PAPI_OK) {
-        broken("the formula of %s is wrong: %s", event->name, papillon_error_detail());
-    }
-    papillon_formula_free(formula);
-}
-
 static void check_terms(const papi_event_t *event) {
     size_t count = 0;
     while (event->terms && count <= MAX_TERMS && event->terms[count]) count++;
     if (count > MAX_TERMS) broken("%s has more than %d terms", event->name, MAX_TERMS);
-    check_formula(event, count);
+    if (papillon_check_formula(event->formula, count) != PAPI_OK)
+        broken("the formula of %s is wrong: %s", event->name, papillon_error_detail());
 }
 
 static void check_event(const papi_event_t *event) {
