@@ -201,11 +201,17 @@ static int open_in_job(const struct place *place) {
 
 static int open_runs_folder(const struct place *place, int *folder) {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        if (place->run->kind == RUN_JOB && (*folder = open_in_job(place)) >= 0) return 0;
         if (mkdirat(place->parent, place->base, 0777) != 0 && errno != EEXIST) return errno;
         *folder = folder_open(place->parent, place->base, O_RDONLY | O_DIRECTORY);
         if (*folder < 0 && errno == ENOENT) continue;
         if (*folder < 0) return errno;
+        /* Only now, since what was opened may be the folder that has come after this run's. */
+        int found = place->run->kind == RUN_JOB ? open_in_job(place) : -1;
+        if (found >= 0) {
+            close(*folder);
+            *folder = found;
+            return 0;
+        }
         struct report_head any;
         if (!folder_read_any_head(*folder, place->run->host, &any) ||
             !is_earlier_run(*folder, &any, place->run))

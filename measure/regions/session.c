@@ -202,10 +202,12 @@ static int start_thread(void) {
 }
 
 int session_start_thread(void) {
-    int saved_errno = errno;
+    int saved_errno = errno, cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state); /* it would keep our locks */
     papillon_mute_errors();
     int status = start_thread();
     papillon_unmute_errors();
+    pthread_setcancelstate(cancel_state, NULL);
     errno = saved_errno;
     return status == PAPI_OK ? PAPI_OK : fail_no_memory();
 }

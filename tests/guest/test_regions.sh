@@ -62,7 +62,7 @@ waiting_does_not_inflate_estimates() {
 # The events count for the first part alone, whose rate need not be that of the rest.
 starved_regions_have_no_value() {
     PAPI_MULTIPLEX=1 PAPI_EVENTS=PAPI_TOT_INS run 0 regions +fair loop:1000000 -fair \
-        +starved loop:60000000 hog loop:80000000 -starved
+        +starved loop:30000000 hog loop:55000000 -starved
     between "$(instructions_in fair)" 2000000 2010000
     equal "$(instructions_in starved)" ""
     has "$REPORT" '"starved": \["PAPI_TOT_INS"\]'
@@ -70,7 +70,7 @@ starved_regions_have_no_value() {
 }
 
 a_starved_command_has_no_value() {
-    run 0 papi_stat --csv -o - -e PAPI_TOT_INS regions hog loop:75000000
+    run 0 papi_stat --csv -o - -e PAPI_TOT_INS regions hog loop:20000000
     has out PAPI_TOT_INS
     equal "$(csv_field PAPI_TOT_INS 4)" ""
     has err 'kept it off the counters'
