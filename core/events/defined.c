@@ -19,7 +19,8 @@ static struct defined {
     struct event **user_events;
     int user_event_count;
     bool tables_read;
-    const char *idle_file, *first_mistake;
+    const char *idle_file, *first_mistake, *variable_with_mistake;
+    const char *variable; /* that names the file being read */
     unsigned mistakes;
 } defined;
 
@@ -42,7 +43,12 @@ struct event *user_event_named(const char *name) {
 }
 
 const char *defined_events_idle_file(void) { return defined.idle_file; }
-const char *defined_events_mistake(void) { return defined.first_mistake; }
+
+const char *defined_events_mistake(const char **variable) {
+    *variable = defined.variable_with_mistake;
+    return defined.first_mistake;
+}
+
 void defined_events_forget(void) { defined = (struct defined){0}; }
 
 static const char *const *cpu_names(void) {
@@ -131,12 +137,6 @@ static int find_names_for_users(const char *names[MOST_NAMES + 1]) {
     return result;
 }
 
-/* As against a passing shortage, after which a second try would have the events. */
-static bool is_the_files_fault(int result) {
-    if (result != PAPI_ESYS) return result == PAPI_EINVAL;
-    return errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == EISDIR;
-}
-
 static int read_file(const char *path, mistake_fn *on_mistake) {
     struct batch batch = {.end = &batch.first};
     const char *names[MOST_NAMES + 1];
@@ -144,10 +144,6 @@ static int read_file(const char *path, mistake_fn *on_mistake) {
     if (result != PAPI_OK) return result;
     unsigned mistakes = defined.mistakes;
     result = event_file_visit_sound_lines(path, names, collect, &batch, on_mistake);
-    if (on_mistake && is_the_files_fault(result)) {
-        on_mistake("the file");
-        return PAPI_OK;
-    }
     if (result != PAPI_OK) return result;
     if (!batch.first && mistakes == defined.mistakes && event_memory_copy_text(&path))
         defined.idle_file = path;
@@ -171,19 +167,32 @@ static int read_tables(void) {
 static void warn_of_mistake(const char *left_out) {
     enum { MOST_WARNINGS = 10 };
     const char *mistake = papillon_error_detail();
-    if (defined.mistakes++ == 0 && event_memory_copy_text(&mistake))
+    if (defined.mistakes++ == 0 && event_memory_copy_text(&mistake)) {
         defined.first_mistake = mistake;
+        defined.variable_with_mistake = defined.variable;
+    }
     if (defined.mistakes <= MOST_WARNINGS)
-        message_print("PAPI: PAPI_USER_EVENTS_FILE: ", mistake, "; ", left_out, " is left out",
+        message_print("PAPI: ", defined.variable, ": ", mistake, "; ", left_out, " is left out",
                       defined.mistakes == MOST_WARNINGS ? ", and later mistakes are not shown" : "",
                       NULL);
 }
 
+/* As against a passing shortage, after which a second try would have the events. */
+static bool is_the_files_fault(int result) {
+    if (result != PAPI_ESYS) return result == PAPI_EINVAL;
+    return errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == EISDIR;
+}
+
 /* The variable may be set for every program of a site, and most need none of its events. */
-static int read_users_file(const char *path) { return read_file(path, warn_of_mistake); }
+static int read_users_file(const char *path) {
+    int result = read_file(path, warn_of_mistake);
+    if (!is_the_files_fault(result)) return result;
+    warn_of_mistake("the file");
+    return PAPI_OK;
+}
 
 static int read_in_place_of_tables(const char *path) {
-    int result = read_file(path, NULL);
+    int result = read_file(path, warn_of_mistake);
     defined.tables_read = result == PAPI_OK;
     return result;
 }
@@ -191,6 +200,7 @@ static int read_in_place_of_tables(const char *path) {
 static int read_named_by(const char *variable, int (*reader)(const char *path)) {
     const char *path = secure_getenv(variable);
     if (!path || !*path) return PAPI_OK;
+    defined.variable = variable;
     papillon_mute_errors();
     int result = reader(path);
     papillon_unmute_errors();
@@ -228,6 +238,9 @@ static int fail_undefined(const struct event *event) {
     if (lacks_counters())
         return failure(PAPI_ENOEVNT, "%s needs the CPU's counters: %s", event->name,
                        limitation ? limitation : "there are none");
+    if (defined.first_mistake)
+        return failure(PAPI_ENOEVNT, "%s has no definition for this CPU, and %s has a mistake: %s",
+                       event->name, defined.variable_with_mistake, defined.first_mistake);
     return failure(PAPI_ENOEVNT,
                    "%s has no definition for this CPU (%s); `papi_avail -a` lists the presets that "
                    "can be counted",

@@ -19,8 +19,8 @@ int defined_events_read_environment(void);
 int defined_events_read_file(const char *path);
 /* The last user's file in which nothing applied to this CPU, or NULL. */
 const char *defined_events_idle_file(void);
-/* The first mistake that was passed over in PAPI_USER_EVENTS_FILE, or NULL. */
-const char *defined_events_mistake(void);
+/* The first mistake that was passed over, or NULL, and the variable that names its file. */
+const char *defined_events_mistake(const char **variable);
 void defined_events_forget(void);
 
 /* Returns NULL if memory is out. */

@@ -145,8 +145,8 @@ static void mention_who_was_not_asked(struct message *message, const char *name)
             say(message, " The %s component is disabled: %s.", component->host.name,
                 component->reason);
     }
-    if (defined_events_mistake())
-        say(message, " PAPI_USER_EVENTS_FILE has a mistake: %s.", defined_events_mistake());
+    const char *variable, *mistake = defined_events_mistake(&variable);
+    if (mistake) say(message, " %s has a mistake: %s.", variable, mistake);
     if (defined_events_idle_file())
         say(message, " No CPU line of %s matches this machine.", defined_events_idle_file());
 }

@@ -174,6 +174,15 @@ TEST(a_mistake_in_the_users_file_costs_only_what_it_puts_in_doubt) {
     assert_returns(PAPI_query_named_event("FOREIGN"), PAPI_ENOEVNT);
 }
 
+TEST(a_mistake_in_the_file_of_presets_costs_only_its_line) {
+    start_with_file("PAPI_CSV_EVENT_FILE", "CPU,fake9000\n"
+                                           "PRESET,PAPI_TOT_CYC,DERIVED_INFIX,N0+,C0\n"
+                                           "PRESET,PAPI_TOT_INS,NOT_DERIVED,C1\n");
+    assert_ok(PAPI_query_event(PAPI_TOT_INS));
+    assert_fails(PAPI_query_event(PAPI_TOT_CYC), PAPI_ENOEVNT,
+                 "PAPI_CSV_EVENT_FILE has a mistake: events.csv:2: ");
+}
+
 TEST(deep_or_wide_nesting_is_refused) {
     char text[8192] = "EVENT,D0,NOT_DERIVED,C0\nEVENT,W0,NOT_DERIVED,C0\n";
     for (int i = 1; i <= 40; i++)
@@ -210,6 +219,7 @@ int main(void) {
         cmocka_unit_test(user_events_nest_and_their_mistakes_name_the_line),
         cmocka_unit_test(missing_presets_fail_init_and_missing_user_events_do_not),
         cmocka_unit_test(a_mistake_in_the_users_file_costs_only_what_it_puts_in_doubt),
+        cmocka_unit_test(a_mistake_in_the_file_of_presets_costs_only_its_line),
         cmocka_unit_test(deep_or_wide_nesting_is_refused),
         cmocka_unit_test(a_long_name_comes_back_whole_or_not_at_all),
     };
