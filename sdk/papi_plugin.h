@@ -122,6 +122,9 @@ enum {
     PAPI_TRAIT_STILL_WHEN_STOPPED = 1 << 0
 };
 
+/* From on_signal: the signal is this set's, but no call of the user's handler is due. */
+enum { PAPI_SIGNAL_DROPPED = INT32_MIN };
+
 typedef struct papi_host papi_host_t;
 typedef struct papi_set papi_set_t;
 
@@ -320,7 +323,8 @@ typedef struct papi_plugin {
     /* Sets each event, such as a power limit, to its element of `values`. */
     int (*write)(papi_set_t *set, const long long *values);
     /* In the handler of overflow_signal: returns the position of the event that sent `info`, a
-     * siginfo_t, or -1 if it came from none of this set's. May pause that event until rearm. */
+     * siginfo_t, or -1 if it came from none of this set's, or PAPI_SIGNAL_DROPPED. May pause that
+     * event until rearm. */
     int (*on_signal)(papi_set_t *set, const void *info);
     /* In the same handler, once the user's code has returned and if the set still runs. */
     void (*rearm)(papi_set_t *set, size_t position);

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 static const char SPACES[] = " \t\r\n";
@@ -104,4 +105,9 @@ int perf_find_entry(const char *folder, const char *name, char found[PERF_NAME_S
     if (access(path, F_OK) == 0) return PAPI_OK;
     int result = perf_visit_folder(folder, take_spelling, found);
     return result == FOUND ? PAPI_OK : result == PAPI_OK ? PAPI_ENOEVNT : result;
+}
+
+bool perf_kernel_is_at_least(const char *release) {
+    struct utsname system;
+    return uname(&system) == 0 && strverscmp(system.release, release) >= 0;
 }

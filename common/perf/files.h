@@ -54,4 +54,7 @@ bool perf_cpus_has(const perf_cpus_t *cpus, int cpu);
 /* Returns the lowest CPU above `after`, or -1. Begin with -1. */
 int perf_cpus_next(const perf_cpus_t *cpus, int after);
 
+/* `release` is such as "5.6". */
+bool perf_kernel_is_at_least(const char *release);
+
 #endif

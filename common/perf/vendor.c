@@ -1,8 +1,8 @@
 #include "common/perf/vendor.h"
 
+#include "common/perf/files.h"
+
 #include <linux/perf_event.h>
-#include <string.h>
-#include <sys/utsname.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
@@ -45,10 +45,7 @@ int perf_counters_taken(const perf_code_t *code) {
 }
 
 const char *perf_unpaired_note(const perf_code_t *code) {
-    struct utsname system;
-    if (perf_counters_taken(code) < 2 || uname(&system) != 0 ||
-        strverscmp(system.release, "5.6") >= 0)
-        return NULL;
+    if (perf_counters_taken(code) < 2 || perf_kernel_is_at_least("5.6")) return NULL;
     return "Warning: this kernel is older than Linux 5.6. Unless its distributor added AMD's merge "
            "event, "
            "the count is too low wherever a cycle retires more than 15 operations.";

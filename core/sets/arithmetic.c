@@ -6,8 +6,6 @@
 #include "sets/multiplexing.h"
 #include "sets/state.h"
 
-#include <string.h>
-
 const long long ZEROS[MAX_SET_EVENTS];
 
 union bits {
@@ -38,14 +36,11 @@ static bool is_unavailable(papi_sample_t sample) {
     return sample.time_enabled > 0 && sample.time_running == 0;
 }
 
-int set_sample(struct set *set, papi_sample_t *totals) {
-    if (set->read_method != READ_SAMPLES && set_was_opened_here(set))
-        return sample_by_shortcut(set, totals);
+__attribute__((noinline)) static int sample_any_kinds(struct set *set, papi_sample_t *totals) {
     size_t count = set->native_count;
     uint64_t earlier[count];
     for (size_t i = 0; i < count; i++) earlier[i] = set->native_states[i].unwrapped;
-    memset(totals, 0, count * sizeof *totals);
-    int result = set->component->plugin.read(&set->plugin, totals);
+    int result = set_ask_plugin(set, totals);
     for (size_t i = 0; result == PAPI_OK && i < count; i++) {
         struct native_state *native = &set->native_states[i];
         const papi_event_t *spec = set->natives[i];
@@ -59,27 +54,28 @@ int set_sample(struct set *set, papi_sample_t *totals) {
     return result;
 }
 
-/* Signal handlers and other threads move a baseline at any time. */
-#define LOAD(place) __atomic_load_n(place, __ATOMIC_RELAXED)
-#define STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
+int set_sample(struct set *set, papi_sample_t *totals) {
+    if (set->read_method != READ_SAMPLES && set_was_opened_here(set))
+        return sample_by_shortcut(set, totals);
+    return set->has_only_counts ? set_ask_plugin(set, totals) : sample_any_kinds(set, totals);
+}
 
 void set_copy_baseline(const struct set *set, papi_sample_t *starts) {
     for (size_t i = 0; i < set->native_count; i++)
-        starts[i] = (papi_sample_t){(uint64_t)LOAD(&set->baseline[i]),
-                                    LOAD(&set->native_states[i].enabled_baseline),
-                                    LOAD(&set->native_states[i].running_baseline)};
+        starts[i] = native_load_baseline(&set->baseline[i], &set->native_states[i]);
 }
 
 void set_move_baseline(struct set *set, const papi_sample_t *totals) {
-    if (set->options.multiplex) {
-        papi_sample_t starts[set->native_count];
-        set_copy_baseline(set, starts);
-        multiplexing_end_interval(set, &(struct interval){starts, totals});
-    }
-    for (size_t i = 0; i < set->native_count; i++) {
-        STORE(&set->baseline[i], (long long)totals[i].value);
-        STORE(&set->native_states[i].enabled_baseline, totals[i].time_enabled);
-        STORE(&set->native_states[i].running_baseline, totals[i].time_running);
+    long long *baseline = set->baseline;
+    struct native_state *native = set->native_states;
+    bool is_multiplexed = set->options.multiplex;
+    for (const papi_sample_t *end = totals + set->native_count; totals < end; totals++, native++) {
+        papi_sample_t total = *totals;
+        if (is_multiplexed)
+            multiplexing_end_interval(set, native, native_load_baseline(NULL, native), total);
+        __atomic_store_n(baseline++, (long long)total.value, __ATOMIC_RELAXED);
+        __atomic_store_n(&native->enabled_baseline, total.time_enabled, __ATOMIC_RELAXED);
+        __atomic_store_n(&native->running_baseline, total.time_running, __ATOMIC_RELAXED);
     }
 }
 
@@ -107,8 +103,8 @@ bool set_claim_interval(struct set *set, papi_sample_t *starts, const papi_sampl
             claim(&native->enabled_baseline, &starts[i].time_enabled, totals[i].time_enabled);
         is_whole &=
             claim(&native->running_baseline, &starts[i].time_running, totals[i].time_running);
+        if (set->options.multiplex) multiplexing_end_interval(set, native, starts[i], totals[i]);
     }
-    if (set->options.multiplex) multiplexing_end_interval(set, &(struct interval){starts, totals});
     return is_whole;
 }
 
@@ -116,7 +112,7 @@ bool set_claim_interval(struct set *set, papi_sample_t *starts, const papi_sampl
 struct walk {
     const struct set *set;
     const struct interval *interval;
-    const uint16_t *leaf;
+    const struct leaf *leaf;
     enum scaling scaling;
     bool has_missed;   /* some counter had no turn */
     double mean_share; /* of the set's natives; 0 unless the scaling is for sums */
@@ -172,7 +168,7 @@ static struct number native_value(struct walk *walk, size_t position) {
 }
 
 static struct number evaluate(const struct event *event, struct walk *walk) {
-    if (event->term_count == 0) return native_value(walk, *walk->leaf++);
+    if (event->term_count == 0) return native_value(walk, walk->leaf++->native);
     struct number terms[event->term_count];
     for (size_t i = 0; i < event->term_count; i++) terms[i] = evaluate(event->terms[i], walk);
     return event->formula ? formula_evaluate(event->formula, terms, event->hertz) : terms[0];
@@ -183,9 +179,9 @@ static void begin_member(struct walk *walk, const struct event *event) {
     walk->share = 1;
     walk->is_unknown = false;
     walk->longest = 0;
-    for (const uint16_t *leaf = walk->leaf; leaf < walk->leaf + event->leaf_count; leaf++) {
-        int64_t enabled = (int64_t)(walk->interval->totals[*leaf].time_enabled -
-                                    interval_start(walk->interval, *leaf).time_enabled);
+    for (const struct leaf *leaf = walk->leaf; leaf < walk->leaf + event->leaf_count; leaf++) {
+        int64_t enabled = (int64_t)(walk->interval->totals[leaf->native].time_enabled -
+                                    interval_start(walk->interval, leaf->native).time_enabled);
         if (enabled > walk->longest) walk->longest = enabled;
     }
 }

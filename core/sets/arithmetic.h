@@ -5,12 +5,30 @@
 
 #include "sets/set.h"
 
+#include <string.h>
+
 /* As a baseline, it makes read_since give totals. */
 extern __attribute__((visibility("hidden"))) const long long ZEROS[MAX_SET_EVENTS];
 
 /* Tells the plugin that values of an interval begin anew at the read just made. */
 static inline void set_begin_interval(struct set *set) {
     if (set->has_interval_values) set->component->plugin.begin_interval(&set->plugin);
+}
+
+/* Gives the totals as the plugin has them. */
+static inline int set_ask_plugin(struct set *set, papi_sample_t *totals) {
+    memset(totals, 0, set->native_count * sizeof *totals);
+    return set->component->plugin.read(&set->plugin, totals);
+}
+
+/* Signal handlers and other threads move a baseline at any time. The time enabled is loaded last,
+ * since it shows every move. Without `value`, only the times are given. */
+static inline papi_sample_t native_load_baseline(const volatile long long *value,
+                                                 const struct native_state *native) {
+    papi_sample_t start = {value ? (uint64_t)__atomic_load_n(value, __ATOMIC_RELAXED) : 0, 0, 0};
+    start.time_running = __atomic_load_n(&native->running_baseline, __ATOMIC_RELAXED);
+    start.time_enabled = __atomic_load_n(&native->enabled_baseline, __ATOMIC_RELAXED);
+    return start;
 }
 
 /* Reads the total of each native of an open set. */

@@ -4,6 +4,7 @@
 #include "base/library_state.h"
 #include "common/prefault/prefault.h"
 #include "sets/ancestry.h"
+#include "sets/leaves.h"
 #include "sets/overflow.h"
 #include "sets/state.h"
 
@@ -44,16 +45,17 @@ static papi_set_t request_for(const struct set *set) {
 }
 
 static void choose_read_method(struct set *set) {
-    bool integers = true, one_each = set->native_count == set->member_count;
+    bool integers = true, sums = true, one_each = set->native_count == set->member_count;
     for (size_t i = 0; i < set->native_count; i++)
         integers &= set->natives[i]->kind == PAPI_KIND_COUNTER && !set->natives[i]->wrap &&
                     set->natives[i]->data_type != PAPI_DATATYPE_FP64;
     for (size_t i = 0; i < set->member_count; i++) {
-        const struct event *event = set->members[i].event;
-        one_each &=
-            event->spec.kind == PAPI_KIND_COUNTER && event->spec.data_type != PAPI_DATATYPE_FP64;
-        for (; event->term_count > 0; event = event->terms[0]) one_each &= !event->formula;
+        sums &= set->members[i].is_weighted_sum;
+        one_each &= set->leaves[i].ends_member && set->leaves[i].weight == 1;
     }
+    one_each &= sums;
+    set->has_only_counts = integers;
+    set->has_only_sums = integers && sums && set->leaf_count <= MOST_SUMMED;
     set->has_interval_values = false;
     for (size_t i = 0; set->component->plugin.begin_interval && i < set->native_count; i++)
         set->has_interval_values |= set->natives[i]->kind >= PAPI_KIND_INTERVAL;

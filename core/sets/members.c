@@ -5,6 +5,7 @@
 #include "events/lookup.h"
 #include "sets/ancestry.h"
 #include "sets/binding.h"
+#include "sets/leaves.h"
 #include "sets/overflow.h"
 
 #include <stdlib.h>
@@ -58,15 +59,6 @@ static int reserve(struct set *set, size_t leaf_count) {
     return PAPI_OK;
 }
 
-static void add_leaves(struct set *set, const struct event *event) {
-    for (size_t i = 0; i < event->term_count; i++) add_leaves(set, event->terms[i]);
-    if (event->term_count > 0) return;
-    size_t position = 0;
-    while (position < set->native_count && native_at(set, position) != event) position++;
-    if (position == set->native_count) set->natives[set->native_count++] = &event->spec;
-    set->leaves[set->leaf_count++] = (uint16_t)position;
-}
-
 static size_t find_member(const struct set *set, int code) {
     size_t position = 0;
     while (position < set->member_count && set->members[position].event->code != code) position++;
@@ -86,8 +78,8 @@ static int add_member(struct set *set, const struct event *event) {
     if (result != PAPI_OK) return result;
 
     size_t native_count = set->native_count, leaf_count = set->leaf_count;
-    set->members[set->member_count++] = (struct member){.event = event, .share = 1};
-    add_leaves(set, event);
+    set->members[set->member_count] = (struct member){.event = event, .share = 1};
+    set_add_leaves(set, &set->members[set->member_count++]);
     if (set->member_count > MAX_SET_EVENTS || set->native_count > MAX_SET_EVENTS)
         result = failure(PAPI_ECOUNT, "an event set holds at most %d events", MAX_SET_EVENTS);
     else
@@ -132,7 +124,7 @@ int set_remove(struct set *set, const struct event *event) {
     memmove(&set->members[position], &set->members[position + 1],
             (set->member_count - position) * sizeof *set->members);
     set->native_count = set->leaf_count = 0;
-    for (size_t i = 0; i < set->member_count; i++) add_leaves(set, set->members[i].event);
+    for (size_t i = 0; i < set->member_count; i++) set_add_leaves(set, &set->members[i]);
     if (set->member_count == 0) ancestry_forget(set);
     return PAPI_OK;
 }

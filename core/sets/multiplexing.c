@@ -21,55 +21,95 @@ static uint64_t longest_fair_wait(const struct set *set) {
     return two_rounds > STARVED_AFTER ? two_rounds : STARVED_AFTER;
 }
 
+static uint64_t longest_short_interval(const struct set *set) {
+    return 2 * __atomic_load_n(&set->longest_miss, __ATOMIC_RELAXED);
+}
+
+/* An interval from the opening on has no other times than its own. */
+static bool is_within(uint64_t limit, papi_sample_t start, papi_sample_t total) {
+    return start.time_enabled > 0 && total.time_enabled - start.time_enabled <= limit;
+}
+
 bool multiplexing_is_short(const struct set *set, papi_sample_t start, papi_sample_t total) {
-    /* An interval from the opening on has no other times than its own. */
-    return start.time_enabled > 0 && total.time_enabled - start.time_enabled <=
-                                         2 * __atomic_load_n(&set->longest_miss, __ATOMIC_RELAXED);
+    return is_within(longest_short_interval(set), start, total);
 }
 
 double multiplexing_mean_share(const struct set *set, const papi_sample_t *totals) {
-    double enabled = 0, running = 0;
-    for (size_t i = 0; i < set->native_count; i++) {
-        bool never_waits = totals[i].time_running >= totals[i].time_enabled &&
-                           totals[i].time_enabled > usual_round(set);
+    int64_t enabled = 0, running = 0; /* enough for 512 natives over 200 days */
+    uint64_t round = usual_round(set);
+    for (const papi_sample_t *at = totals, *end = at + set->native_count; at < end; at++) {
+        bool never_waits = at->time_running >= at->time_enabled && at->time_enabled > round;
         if (never_waits) continue;
-        enabled += (double)totals[i].time_enabled;
-        running += (double)totals[i].time_running;
+        enabled = plus(enabled, (long long)at->time_enabled);
+        running = plus(running, (long long)at->time_running);
     }
-    return enabled > 0 ? running / enabled : 1;
+    return enabled > 0 ? (double)running / (double)enabled : 1;
 }
 
-double multiplexing_long_run_share(const struct set *set, papi_sample_t total, double mean_share) {
+inline double multiplexing_long_run_share(const struct set *set, papi_sample_t total, double mean_share) {
     /* In a fair rotation a native is ahead or behind by up to a quarter of a round, which says
      * nothing of its chances. */
-    double enabled = (double)total.time_enabled, running = (double)total.time_running;
-    if (fabs(running - mean_share * enabled) <= 0.3 * (double)usual_round(set)) return mean_share;
+    double enabled = (double)(int64_t)total.time_enabled;
+    double running = (double)(int64_t)total.time_running;
+    if (fabs(running - mean_share * enabled) <= 0.3 * (double)(int64_t)usual_round(set)) return mean_share;
     return (running + mean_share * ASSUMED_PAST) / (enabled + ASSUMED_PAST);
 }
 
-static bool had_turn(const struct interval *interval, size_t position) {
-    return interval->totals[position].time_running !=
-           interval_start(interval, position).time_running;
+static bool has_waited_too_long(const struct native_state *native, papi_sample_t total,
+                                uint64_t longest_wait) {
+    uint64_t last_turn = __atomic_load_n(&native->enabled_at_turn, __ATOMIC_RELAXED);
+    return (int64_t)(total.time_enabled - last_turn) >= (int64_t)longest_wait;
 }
 
 bool multiplexing_is_starved(const struct set *set, const struct interval *interval) {
     for (size_t i = 0; i < set->native_count; i++) {
-        if (set->natives[i]->kind != PAPI_KIND_COUNTER) continue;
-        uint64_t last_turn =
-            __atomic_load_n(&set->native_states[i].enabled_at_turn, __ATOMIC_RELAXED);
-        int64_t wait = (int64_t)(interval->totals[i].time_enabled - last_turn);
-        if (!had_turn(interval, i) && wait >= (int64_t)longest_fair_wait(set)) return true;
+        papi_sample_t total = interval->totals[i];
+        if (set->natives[i]->kind == PAPI_KIND_COUNTER &&
+            total.time_running == interval_start(interval, i).time_running &&
+            has_waited_too_long(&set->native_states[i], total, longest_fair_wait(set)))
+            return true;
     }
     return false;
 }
 
-void multiplexing_end_interval(struct set *set, const struct interval *interval) {
-    for (size_t i = 0; i < set->native_count; i++) {
-        uint64_t end = interval->totals[i].time_enabled;
-        uint64_t length = end - interval_start(interval, i).time_enabled;
-        if (had_turn(interval, i))
-            __atomic_store_n(&set->native_states[i].enabled_at_turn, end, __ATOMIC_RELAXED);
-        else if (length > set->longest_miss && length < longest_fair_wait(set))
-            __atomic_store_n(&set->longest_miss, length, __ATOMIC_RELAXED);
-    }
+void multiplexing_note_miss(struct set *set, uint64_t length) {
+    if (length < longest_fair_wait(set))
+        __atomic_store_n(&set->longest_miss, length, __ATOMIC_RELAXED);
+}
+
+/* An estimate rounds as nearest_integer does, but is known not to be negative. */
+bool multiplexing_estimate(const struct set *set, const papi_sample_t *totals, long long *counts) {
+    const struct native_state *native = set->native_states;
+    const long long *baseline = set->baseline;
+    const papi_sample_t *total = totals, *end = totals + set->native_count;
+    uint64_t longest_wait = longest_fair_wait(set), limit = longest_short_interval(set);
+    double mean_share = 0, factor;
+    do {
+        papi_sample_t start = native_load_baseline(baseline++, native);
+        int64_t count = (int64_t)(total->value - start.value);
+        int64_t enabled = (int64_t)(total->time_enabled - start.time_enabled);
+        int64_t running = (int64_t)(total->time_running - start.time_running);
+        if ((count | enabled | running) < 0) return false;
+        bool is_short = is_within(limit, start, *total);
+        if (running == 0) {
+            if (enabled > 0 && (!is_short || total->time_running == 0 || count > 0)) return false;
+            if (has_waited_too_long(native, *total, longest_wait)) return false;
+            *counts++ = count;
+            continue;
+        }
+        if (is_short && enabled > 0 && total->time_running < total->time_enabled) {
+            if (!(mean_share > 0)) mean_share = multiplexing_mean_share(set, totals);
+            if (!(mean_share > 0)) return false;
+            factor = 1 / multiplexing_long_run_share(set, *total, mean_share);
+        } else if (running < enabled) {
+            factor = (double)enabled / (double)running;
+        } else {
+            *counts++ = count;
+            continue;
+        }
+        double estimate = (double)count * factor;
+        if (!(estimate < 0x1p63)) return false;
+        *counts++ = (long long)(estimate + 0.5);
+    } while (native++, ++total < end);
+    return true;
 }

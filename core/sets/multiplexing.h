@@ -21,7 +21,22 @@ double multiplexing_long_run_share(const struct set *set, papi_sample_t total, d
 /* Whether some native has waited so long that no turn can be hoped for. */
 bool multiplexing_is_starved(const struct set *set, const struct interval *interval);
 
-/* Learns from an interval whose end becomes the baseline. */
-void multiplexing_end_interval(struct set *set, const struct interval *interval);
+/* For a set that has_only_sums: gives each native's estimate since the baseline, as set_evaluate
+ * scales it for sums. Returns false where that has more to weigh: an event without a turn in a long
+ * interval, or a baseline that has moved past `totals`. */
+bool multiplexing_estimate(const struct set *set, const papi_sample_t *totals, long long *counts);
+
+/* Notes that a native has had no turn in an interval longer than any such before. */
+void multiplexing_note_miss(struct set *set, uint64_t length);
+
+/* Learns from a native's interval whose end becomes the baseline. */
+static inline void multiplexing_end_interval(struct set *set, struct native_state *native,
+                                             papi_sample_t start, papi_sample_t total) {
+    uint64_t length = total.time_enabled - start.time_enabled;
+    if (total.time_running != start.time_running)
+        __atomic_store_n(&native->enabled_at_turn, total.time_enabled, __ATOMIC_RELAXED);
+    else if (__builtin_expect(length > set->longest_miss, 0))
+        multiplexing_note_miss(set, length);
+}
 
 #endif

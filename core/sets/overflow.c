@@ -21,15 +21,15 @@ atomic_int polling_nanoseconds = 1000000;
 /* ---- Opening and running ---- */
 
 static int fill_periods(const struct set *set, uint64_t *periods) {
-    const uint16_t *leaves = set->leaves;
+    const struct leaf *leaves = set->leaves;
     for (const struct member *at = set->members; at < set->members + set->member_count; at++) {
         for (size_t i = 0; at->watch && !at->watch->polled && i < at->event->leaf_count; i++) {
-            if (periods[leaves[i]])
+            if (periods[leaves[i].native])
                 return failure(PAPI_ECNFLCT,
                                "%s shares its counter with another event that "
                                "overflows; give one of them PAPI_OVERFLOW_FORCE_SW",
                                at->event->name);
-            periods[leaves[i]] = (uint64_t)at->watch->threshold;
+            periods[leaves[i].native] = (uint64_t)at->watch->threshold;
         }
         leaves += at->event->leaf_count;
     }

@@ -76,11 +76,11 @@ static void poll_members(struct set *set, void *context) {
 }
 
 static void signal_member(struct set *set, size_t native, void *context) {
-    const uint16_t *leaves = set->leaves;
+    const struct leaf *leaves = set->leaves;
     for (size_t position = 0; position < set->member_count; position++) {
         const struct member *member = &set->members[position];
         for (size_t i = 0; i < member->event->leaf_count; i++) {
-            if (leaves[i] != native || !member->watch || member->watch->polled) continue;
+            if (leaves[i].native != native || !member->watch || member->watch->polled) continue;
             set = deliver(set, position, 1, context);
             if (set && set->component->plugin.rearm)
                 set->component->plugin.rearm(&set->plugin, native);
@@ -102,6 +102,7 @@ static bool dispatch(const siginfo_t *info, void *context) {
         }
         int native =
             set->watches->periods && plugin->on_signal ? plugin->on_signal(&set->plugin, info) : -1;
+        if (native == PAPI_SIGNAL_DROPPED) return true;
         if (native < 0) continue;
         signal_member(set, (size_t)native, context);
         return true;

@@ -4,6 +4,8 @@
 #include "base/lock.h"
 #include "sets/arithmetic.h"
 #include "sets/binding.h"
+#include "sets/leaves.h"
+#include "sets/multiplexing.h"
 #include "sets/overflow_signal.h"
 #include "sets/state.h"
 
@@ -96,16 +98,36 @@ __attribute__((noinline)) int set_read_any(int handle, long long *values, double
     return result;
 }
 
-GENERAL int read_indirectly(int handle, long long *values) {
-    struct set *set = direct_set(handle, DIRECT_OVERFLOWING);
-    if (set && values) return set->plugin.read_since(&set->plugin, values, set->baseline);
-    return set_read_any(handle, values, NULL);
+GENERAL int read_sums(struct set *set, long long *values) {
+    long long counts[MOST_SUMMED];
+    int result = set->plugin.read_since(&set->plugin, counts, set->baseline);
+    if (result != PAPI_OK || set_sum_leaves(set, counts, values)) return result;
+    return set_read_any(set->handle, values, NULL);
+}
+
+GENERAL int read_estimates(struct set *set, long long *values) {
+    papi_sample_t totals[MOST_SUMMED];
+    long long counts[MOST_SUMMED];
+    int result = set_ask_plugin(set, totals);
+    if (result != PAPI_OK) return result;
+    if (multiplexing_estimate(set, totals, counts) && set_sum_leaves(set, counts, values))
+        return PAPI_OK;
+    return set_read_any(set->handle, values, NULL);
 }
 
 int PAPI_read(int handle, long long *values) {
-    struct set *set = direct_set(handle, DIRECT_RUNNING);
-    if (set && values) return set->plugin.read_since(&set->plugin, values, set->baseline);
-    return read_indirectly(handle, values);
+    struct set *set = set_in_slot(handle);
+    if (__builtin_expect(!set || !values, 0)) return set_read_any(handle, values, NULL);
+    uintptr_t key = direct_key_of(set), own = direct_key(handle);
+    if (__builtin_expect(key == own + DIRECT_RUNNING, 1))
+        return set->plugin.read_since(&set->plugin, values, set->baseline);
+    __asm__("" : "+r"(key)); /* or the first test would pay for the subtraction */
+    uintptr_t state = key - own;
+    if (state == DIRECT_OVERFLOWING)
+        return set->plugin.read_since(&set->plugin, values, set->baseline);
+    if (state == DIRECT_SUMS) return read_sums(set, values);
+    if (state == DIRECT_MULTIPLEXED) return read_estimates(set, values);
+    return set_read_any(handle, values, NULL);
 }
 
 int papillon_read_shares(int handle, long long *values, double *shares) {
@@ -130,8 +152,7 @@ int set_take_baseline(struct set *set) {
 }
 
 GENERAL int reset_any(int handle) {
-    struct set *set = direct_set(handle, DIRECT_OVERFLOWING);
-    if (set) return set->plugin.read_since(&set->plugin, set->baseline, ZEROS);
+    struct set *set;
     int result = set_find(handle, &set);
     if (result != PAPI_OK) return result;
     struct visit visit = set_begin_visit(set);
@@ -143,9 +164,26 @@ GENERAL int reset_any(int handle) {
     return result;
 }
 
+GENERAL int reset_multiplexed(struct set *set) {
+    papi_sample_t totals[MOST_SUMMED];
+    int result = set_ask_plugin(set, totals);
+    if (result == PAPI_OK) set_move_baseline(set, totals);
+    return result;
+}
+
+GENERAL int reset_indirectly(int handle) {
+    struct set *set = set_in_slot(handle);
+    if (!set) return reset_any(handle);
+    uintptr_t state = direct_key_of(set) - direct_key(handle);
+    if (state == DIRECT_OVERFLOWING || state == DIRECT_SUMS)
+        return set->plugin.read_since(&set->plugin, set->baseline, ZEROS);
+    return state == DIRECT_MULTIPLEXED ? reset_multiplexed(set) : reset_any(handle);
+}
+
 int PAPI_reset(int handle) {
     struct set *set = direct_set(handle, DIRECT_RUNNING);
-    return set ? set->plugin.read_since(&set->plugin, set->baseline, ZEROS) : reset_any(handle);
+    if (!set) return reset_indirectly(handle);
+    return set->plugin.read_since(&set->plugin, set->baseline, ZEROS);
 }
 
 /* Gives the values since the baseline and moves it, unless that fails. */
@@ -183,19 +221,39 @@ GENERAL int accumulate_any(int handle, long long *sums) {
     return result;
 }
 
+/* Returns a native's growth, and moves its baseline unless a signal handler has moved it further. */
+static inline long long take_growth(long long *baseline, long long total) {
+    long long growth = minus(total, *baseline);
+    if (__builtin_expect(growth < 0, 0)) return 0;
+    *baseline = total;
+    return growth;
+}
+
+GENERAL int accumulate_indirectly(int handle, long long *sums) {
+    struct set *set = direct_set(handle, DIRECT_SUMS);
+    if (!set || !sums || set->watches) return accumulate_any(handle, sums);
+    long long counts[MOST_SUMMED], values[MOST_SUMMED];
+    int result = set->plugin.read_since(&set->plugin, counts, ZEROS);
+    if (result != PAPI_OK) return result;
+    size_t count = set->native_count;
+    for (size_t i = 0; i < count; i++) counts[i] = take_growth(&set->baseline[i], counts[i]);
+    if (!set_sum_leaves(set, counts, values)) {
+        for (size_t i = 0; i < count; i++) set->baseline[i] = minus(set->baseline[i], counts[i]);
+        return accumulate_any(handle, sums);
+    }
+    for (size_t i = 0; i < set->member_count; i++) sums[i] = plus(sums[i], values[i]);
+    return PAPI_OK;
+}
+
 int PAPI_accum(int handle, long long *sums) {
     struct set *set = direct_set(handle, DIRECT_RUNNING);
-    if (!set || !sums) return accumulate_any(handle, sums);
+    if (!set || !sums) return accumulate_indirectly(handle, sums);
     int result = set->plugin.read_since(&set->plugin, set->scratch, ZEROS);
     if (result != PAPI_OK) return result;
     long long *baseline = set->baseline, *totals = set->scratch;
     ptrdiff_t i = (ptrdiff_t)set->native_count - 1; /* a running set is never empty */
-    do {
-        long long total = totals[i], growth = minus(total, baseline[i]);
-        if (__builtin_expect(growth < 0, 0)) continue; /* a signal handler has reset it since */
-        baseline[i] = total;
-        sums[i] = plus(sums[i], growth);
-    } while (--i >= 0);
+    do sums[i] = plus(sums[i], take_growth(&baseline[i], totals[i]));
+    while (--i >= 0);
     return PAPI_OK;
 }
 

@@ -1,6 +1,6 @@
 /* Read, reset and accum, which neither lock nor allocate. Like start and stop, each first tries the
- * direct path, on which the plugin writes straight into the caller's array. The general path does
- * the same for any set, from any thread. */
+ * direct path, which is for the thread that started a set of counts or of weighted sums of them. The
+ * general path does the same for any set, from any thread. */
 #ifndef CORE_SETS_READING_H
 #define CORE_SETS_READING_H
 
@@ -9,11 +9,14 @@
 /* Keeps a general path's frame and saved registers off the direct path. */
 #define GENERAL static __attribute__((noinline))
 
-/* A READ_DIRECT set that this thread started and that is in that state, or NULL. */
+static inline uintptr_t direct_key_of(const struct set *set) {
+    return atomic_load_explicit(&set->direct_key, memory_order_relaxed);
+}
+
+/* A set that this thread started and that is in that state, or NULL. */
 static inline struct set *direct_set(int handle, enum direct_state state) {
     struct set *set = set_in_slot(handle);
-    bool matches = set && atomic_load_explicit(&set->direct_key, memory_order_relaxed) ==
-                              direct_key(handle) + state;
+    bool matches = set && direct_key_of(set) == direct_key(handle) + state;
     return __builtin_expect(matches, 1) ? set : NULL;
 }
 

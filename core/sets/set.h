@@ -16,6 +16,14 @@ struct member {
     double share;
     long long long_run_part; /* `held` less the value that the interval's own times give */
     struct watch *watch;     /* NULL unless it overflows */
+    bool is_weighted_sum;    /* of its natives, with whole numbers as factors */
+};
+
+/* One term of a member, at the bottom of its formulas. */
+struct leaf {
+    int32_t weight; /* its factor, if the member is a weighted sum */
+    uint16_t native;
+    bool ends_member;
 };
 
 struct native_state {
@@ -49,11 +57,13 @@ enum read_method {
     READ_DIRECT    /* likewise, and each member is just the native at its position */
 };
 
-/* What the direct path may do with a READ_DIRECT set. */
+/* What the direct path may do with a set. The first three are for a READ_DIRECT one. */
 enum direct_state {
-    DIRECT_RUNNING,    /* read, reset, accumulate and stop */
-    DIRECT_STOPPED,    /* start: it has not changed since PAPI_stop's direct path */
-    DIRECT_OVERFLOWING /* read and reset: a handler may cut into any other call */
+    DIRECT_RUNNING,     /* read, reset, accumulate and stop */
+    DIRECT_STOPPED,     /* start: it has not changed since PAPI_stop's direct path */
+    DIRECT_OVERFLOWING, /* read and reset: a handler may cut into any other call */
+    DIRECT_SUMS,        /* read, reset and accumulate a READ_SHORTCUT set that has_only_sums */
+    DIRECT_MULTIPLEXED  /* read and reset a multiplexed set that has_only_sums */
 };
 
 struct set {
@@ -69,6 +79,8 @@ struct set {
     /* This group holds only while it is open. */
     enum read_method read_method;
     bool has_interval_values;
+    bool has_only_counts; /* its natives are integer counters that never wrap */
+    bool has_only_sums;   /* likewise, they are few, and its members are weighted sums */
     _Atomic(struct thread *) opener;
     atomic_int visitors;   /* calls on it from other threads than the opener */
     uint64_t longest_miss; /* the longest interval in which some native had no turn */
@@ -88,7 +100,7 @@ struct set {
     struct member *members;
     struct native_state *native_states;
     const papi_event_t **natives;
-    uint16_t *leaves; /* the native behind each term of each member, depth first */
+    struct leaf *leaves; /* of each member in turn, depth first */
 
     struct thread *creator; /* NULL once that thread has ended */
     struct set *next, **link;

@@ -20,6 +20,16 @@ static inline int stop_plugin(struct set *set) {
 
 /* ---- Start ---- */
 
+/* Returns the direct key for a set that is about to run, or 0. */
+static uintptr_t key_for_running(const struct set *set) {
+    uintptr_t key = direct_key(set->handle);
+    if (set->read_method == READ_DIRECT)
+        return key + (set->watches ? DIRECT_OVERFLOWING : DIRECT_RUNNING);
+    if (!set->has_only_sums || component_may_block_in_read(set->component)) return 0;
+    if (set->plugin.flags & PAPI_SET_MULTIPLEX) return key + DIRECT_MULTIPLEXED;
+    return set->read_method == READ_SHORTCUT ? key + DIRECT_SUMS : 0;
+}
+
 static int switch_on(struct set *set) {
     int (*start)(papi_set_t *) = set->component->plugin.start;
     set_close_direct_path(set);
@@ -32,8 +42,7 @@ static int switch_on(struct set *set) {
     set->options.from_exec = false;
     if (set->ancestry) set->ancestry->was_started = true;
     bool is_direct = set->read_method == READ_DIRECT;
-    enum direct_state direct = set->watches ? DIRECT_OVERFLOWING : DIRECT_RUNNING;
-    uintptr_t key = is_direct ? direct_key(set->handle) + direct : 0;
+    uintptr_t key = key_for_running(set);
     if (!is_still_when_stopped(set))
         result = is_direct ? set->plugin.read_since(&set->plugin, set->baseline, ZEROS)
                            : set_take_baseline(set);

@@ -43,6 +43,10 @@ int counting_extend(papi_set_t *set, size_t first) {
     if (counting->scheduler.count > 0) set->traits = 0; /* those totals never stand still */
     user_pages_unmap(&counting->user);
     reading_prepare(set);
+    if (!counting->overflows || !counting->may_map) return PAPI_OK;
+    /* A set that overflows is never extended. Without memory it is read by the kernel. */
+    counting->sampling = calloc(set->count, sizeof *counting->sampling);
+    counting->may_map = counting->sampling != NULL;
     return PAPI_OK;
 }
 
@@ -71,6 +75,7 @@ void counting_close(papi_set_t *set) {
     }
     perf_groups_truncate(&counting->groups, 0);
     scheduler_truncate(&counting->scheduler, 0, set->flags & PAPI_SET_FORKED);
+    if (counting->sampling) free(counting->sampling);
     free(counting);
 }
 

@@ -3,6 +3,7 @@
 #define PLUGINS_PERF_EVENT_COUNTING_H
 
 #include "common/perf/groups.h"
+#include "perf_event/sampling.h"
 #include "perf_event/scheduler.h"
 #include "perf_event/user_pages.h"
 
@@ -20,12 +21,16 @@ typedef struct counting {
     bool uses_pmu, overflows;
     bool lacks_period;    /* of a precise event */
     bool needs_preparing; /* a start is more than its ioctls */
-    size_t paused;        /* the index plus 1 of the counter whose overflow is being handled */
+
+    /* overflow.c */
+    size_t paused;        /* the index plus 1 of the counter that a handler has paused */
+    sampling_t *sampling; /* NULL unless it overflows and may have user pages */
 
     /* reading.c */
     papi_read_since_fn *read_from_kernel;
     bool may_map;
-    unsigned unmapped_reads;
+    unsigned unmapped_reads, reads_for_pages;
+    uint64_t checked; /* page_readers.c */
 
     /* keep_enabled.c */
     bool stays_enabled, is_listed;
@@ -40,6 +45,10 @@ static inline bool is_on(const atomic_bool *flag) {
 static inline void turn(atomic_bool *flag, bool on) {
     atomic_store_explicit(flag, on, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst);
+}
+
+ALWAYS_INLINE bool is_owner(const counting_t *counting) {
+    return __builtin_expect(counting->opener == thread_pointer(), 1);
 }
 
 /* Really stops the counters. */
@@ -68,6 +77,9 @@ void reading_prepare(papi_set_t *set);
 /* Moves a set that is not enabled to user pages, if it can use them. */
 void reading_map(papi_set_t *set);
 int reading_read(papi_set_t *set, papi_sample_t *samples);
+
+/* page_readers.c: for a set whose pages are mapped. */
+papi_read_since_fn *page_reader_for(const papi_set_t *set);
 
 /* overflow.c */
 int overflow_arm(papi_set_t *set);

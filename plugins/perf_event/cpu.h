@@ -19,13 +19,47 @@ ALWAYS_INLINE void *thread_pointer(void) {
 
 /* read_counter() takes a user page's `index`, which is the counter's number plus 1. sign_extend()
  * widens its result, which leaves some of 64 bits unused, if can_extend() says so. read_clock() is
- * the clock that the page's time fields convert. */
+ * the clock that the page's time fields convert.
+ *
+ * A counter that one kind of core has may trap on another. So read_counter_in_place() reads only if
+ * `*lock` is still `*sequence`, inside a restartable sequence whose descriptor it stores in
+ * `*rseq_cs`. If the kernel breaks that off, it lowers `*sequence`, which then matches no lock. */
+
+/* The layout of struct rseq_cs, for a section from label 5 to label 6 that is left at label 7. */
+#define RSEQ_DESCRIPTOR                                                                            \
+    ".pushsection .data.rel.ro, \"aw\"\n"                                                          \
+    ".balign 32\n"                                                                                 \
+    "4: .long 0, 0\n"                                                                              \
+    ".quad 5f, 6f - 5f, 7f\n"                                                                      \
+    ".popsection\n"
 
 #if defined(__x86_64__)
 
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
     uint64_t low, high;
     __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
+    return high << 32 | low;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes through them
+ALWAYS_INLINE uint64_t read_counter_in_place(uint32_t index, uint32_t *sequence, uint64_t *rseq_cs,
+                                             const volatile uint32_t *lock) {
+    uint64_t low, high;
+    __asm__ volatile(RSEQ_DESCRIPTOR "lea 4b(%%rip), %[low]\n"
+                                     "mov %[low], %[rseq_cs]\n"
+                                     "5: cmp %[sequence], %[lock]\n"
+                                     "jne 6f\n"
+                                     "rdpmc\n"
+                                     "6: .subsection 1\n"
+                                     ".byte 0x0f, 0xb9, 0x3d\n"
+                                     ".long 0x53053053\n" /* glibc's RSEQ_SIG */
+                                     "7: dec %[sequence]\n"
+                                     "jmp 6b\n"
+                                     ".previous"
+                     : [low] "=&a"(low), "=&d"(high), [sequence] "+r"(*sequence),
+                       [rseq_cs] "=m"(*rseq_cs)
+                     : "c"(index - 1), [lock] "m"(*lock)
+                     : "cc");
     return high << 32 | low;
 }
 
@@ -51,23 +85,43 @@ ALWAYS_INLINE uint64_t read_clock(void) { return __builtin_ia32_rdtsc(); }
 #define ENTRY_BITS "3"
 #endif
 
+// clang-format off
+#define READ_FROM_TABLE                                                                            \
+    "adr %0, 1f - (1 << " ENTRY_BITS ")\n"                                                         \
+    "add %0, %0, %w[index], uxtw #" ENTRY_BITS "\n"                                                \
+    "br %0\n"                                                                                      \
+    "1:\n"                                                                                         \
+    ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30\n"  \
+    ENTRY("pmevcntr\\n\\()_el0")                                                                   \
+    ".endr\n"                                                                                      \
+    ENTRY("pmccntr_el0")                                                                           \
+    ENTRY("s3_3_c9_c4_0")                                                                          \
+    "2:\n"
+// clang-format on
+
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
     uint64_t value;
-    // clang-format off
-    __asm__ volatile("adr %0, 1f - (1 << " ENTRY_BITS ")\n"
-                     "add %0, %0, %w1, uxtw #" ENTRY_BITS "\n"
-                     "br %0\n"
-                     "1:\n"
-                     ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,"
-                     "26,27,28,29,30\n"
-                     ENTRY("pmevcntr\\n\\()_el0")
-                     ".endr\n"
-                     ENTRY("pmccntr_el0")
-                     ENTRY("s3_3_c9_c4_0")
-                     "2:"
-                     : "=&r"(value)
-                     : "r"(index));
-    // clang-format on
+    __asm__ volatile(READ_FROM_TABLE : "=&r"(value) : [index] "r"(index));
+    return value;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes through them
+ALWAYS_INLINE uint64_t read_counter_in_place(uint32_t index, uint32_t *sequence, uint64_t *rseq_cs,
+                                             const volatile uint32_t *lock) {
+    uint64_t value;
+    __asm__ volatile(RSEQ_DESCRIPTOR "adrp %0, 4b\n"
+                                     "add %0, %0, :lo12:4b\n"
+                                     "str %0, %[rseq_cs]\n"
+                                     "5: ldr %w0, %[lock]\n"
+                                     "cmp %w0, %w[sequence]\n"
+                                     "b.ne 6f\n" READ_FROM_TABLE "6: .subsection 1\n"
+                                     ".inst 0xd428bc00\n" /* glibc's RSEQ_SIG */
+                                     "7: sub %w[sequence], %w[sequence], #1\n"
+                                     "b 6b\n"
+                                     ".previous"
+                     : "=&r"(value), [sequence] "+r"(*sequence), [rseq_cs] "=m"(*rseq_cs)
+                     : [index] "r"(index), [lock] "m"(*lock)
+                     : "cc");
     return value;
 }
 
@@ -89,6 +143,7 @@ ALWAYS_INLINE uint64_t read_clock(void) {
 
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) { return index; }
 ALWAYS_INLINE uint64_t read_clock(void) { return 0; }
+#define read_counter_in_place(index, sequence, rseq_cs, lock) read_counter(index)
 #define can_extend(bits) false
 #define sign_extend(value, unused_bits) ((int64_t)((value) << *(unused_bits)))
 

@@ -6,6 +6,7 @@
 #include "common/perf/names.h"
 #include "common/perf/pfm.h"
 #include "common/perf/vendor_events.h"
+#include "perf_event/user_pages.h"
 
 #include <linux/perf_event.h>
 #include <stdio.h>
@@ -15,8 +16,11 @@
 
 machine_t machine;
 
-/* Returns the remedy if the administrator has switched reads from user space off, or NULL. */
-static const char *user_reads_remedy(const perf_pmu_t *core) {
+/* Returns the remedy if reads from user space are off, or NULL. */
+static const char *user_reads_remedy(const perf_pmu_t *core, size_t core_kinds) {
+    if (core_kinds > 1 && !own_rseq_cs())
+        return "on a hybrid CPU they need restartable sequences, which glibc registers from 2.35 "
+               "on unless GLIBC_TUNABLES has glibc.pthread.rseq=0";
 #if defined(__aarch64__)
     (void)core;
     if (perf_sysctl("perf_user_access", 0) == 1) return NULL;
@@ -95,8 +99,9 @@ int machine_probe(papi_capabilities_t *capabilities) {
     for (size_t i = 0; !result && machine.core_kinds > 1 && i < machine.core_kinds; i++)
         result = perf_pmu_cpus(&machine.cores[i], &machine.cpus[i]);
     if (result != PAPI_OK) return result;
-    /* On a hybrid CPU a thread may move in mid-read to a core without the counter, and trap. */
-    machine.user_reads = machine.core_kinds == 1 && !user_reads_remedy(&machine.cores[0]);
+    machine.user_reads =
+        machine.core_kinds > 0 && !user_reads_remedy(&machine.cores[0], machine.core_kinds);
+    machine.updates_waiting_pages = machine.user_reads && perf_kernel_is_at_least("5.15");
 
     capabilities->flags = PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT |
                           PAPI_CAN_MULTIPLEX | PAPI_CAN_OVERFLOW | PAPI_CAN_LIST_MASKS |
@@ -175,7 +180,7 @@ void machine_diagnose(const papi_host_t *host, char *text, size_t size) {
     if (perf_sysctl("nmi_watchdog", 0))
         SAY("The NMI watchdog holds one counter; `sudo sysctl kernel.nmi_watchdog=0` frees it.\n");
     const perf_pmu_t *only = kinds == 1 ? cores : perf_pmu_only_kind(cores, kinds);
-    const char *remedy = only ? user_reads_remedy(only) : NULL;
+    const char *remedy = only ? user_reads_remedy(only, 1) : user_reads_remedy(cores, kinds);
     if (remedy) SAY("Reads from user space are off, so each read is a system call; %s.\n", remedy);
     int result = perf_vendor_check_table();
     if (result != PAPI_OK && (result != PAPI_ENOEVNT || !has_own_table()) && *perf_vendor_problem())

@@ -12,6 +12,7 @@ typedef struct {
     perf_cpus_t cpus[MAX_CORE_KINDS]; /* only on a hybrid CPU */
     bool lacks_other_kinds; /* the model can be hybrid, and the kernel lists PMUs without cores */
     bool user_reads, denies_kernel_mode;
+    bool updates_waiting_pages; /* their times are right while an event is off its counter */
     bool keep_enabled;
 } machine_t;
 

@@ -1,5 +1,6 @@
-/* Signals from events with a period. Each is alone in its group, so that pausing it during the
- * handler costs its neighbours nothing. */
+/* Signals from events with a period. The handler's work stays out of such an event's count, as
+ * sampling.h describes, or else by pausing it. Each is alone in its group, so that a pause costs its
+ * neighbours nothing. */
 #include "common/perf/host.h"
 #include "perf_event/counting.h"
 
@@ -15,8 +16,23 @@ static uint64_t period_of(const papi_set_t *set, const perf_counter_t *counter) 
     return set->overflow_periods[counter->position];
 }
 
+/* For a set with user pages, whose counters are its events. Handlers are not taken off. */
+static uint64_t counter_total(const counting_t *counting, size_t i) {
+    const sampling_t *sampling = &counting->sampling[i];
+    uint64_t total = 0;
+    if (user_page_add(&counting->user, counting->user.pages[i], PAGE_MAY_WAIT, &total, NULL) &&
+        (int64_t)total >= (int64_t)sampling->floor)
+        return total;
+    papi_sample_t samples[MAX_USER_PAGES];
+    samples[i] = (papi_sample_t){0};
+    bool is_read = perf_groups_read_one(&counting->groups, i, samples) == PAPI_OK;
+    return is_read ? samples[i].value : sampling->floor;
+}
+
 int overflow_arm(papi_set_t *set) {
-    const perf_groups_t *groups = &((counting_t *)set->state)->groups;
+    counting_t *counting = set->state;
+    const perf_groups_t *groups = &counting->groups;
+    reading_map(set); /* every signal will be a read */
     struct f_owner_ex owner = {F_OWNER_TID, (pid_t)syscall(SYS_gettid)};
     for (size_t i = 0; i < groups->count; i++) {
         perf_descriptor_t *descriptor = &groups->counters[i].descriptor;
@@ -33,6 +49,8 @@ int overflow_arm(papi_set_t *set) {
         if (fcntl(fd, F_SETSIG, set->overflow_signal) != 0 || fcntl(fd, F_SETOWN_EX, &owner) != 0 ||
             fcntl(fd, F_SETFL, O_ASYNC) != 0)
             return perf_fail(PAPI_ESYS, "the kernel refused to send a counter's signals");
+        if (counting->user.count)
+            sampling_start(&counting->sampling[i], period, counter_total(counting, i));
     }
     return PAPI_OK;
 }
@@ -44,8 +62,14 @@ int overflow_on_signal(papi_set_t *set, const void *info) {
     for (size_t i = 0; i < counting->groups.count; i++) {
         const perf_counter_t *counter = &counting->groups.counters[i];
         int fd = perf_descriptor_number(&counter->descriptor);
-        if (fd != signal->si_fd || period_of(set, counter) == 0) continue;
-        /* Otherwise a handler that outlasts the period would never let the program go on. */
+        uint64_t period = period_of(set, counter);
+        if (fd != signal->si_fd || period == 0) continue;
+        enum signal_action action =
+            counting->user.count
+                ? sampling_enter(&counting->sampling[i], period, counter_total(counting, i))
+                : SIGNAL_PAUSE_AND_HANDLE;
+        if (action == SIGNAL_DROP) return PAPI_SIGNAL_DROPPED;
+        if (action == SIGNAL_HANDLE) return counter->position;
         ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
         counting->paused = i + 1;
         return counter->position;
@@ -54,8 +78,10 @@ int overflow_on_signal(papi_set_t *set, const void *info) {
 }
 
 void overflow_rearm(papi_set_t *set, size_t position) {
-    (void)position;
     counting_t *counting = set->state;
+    if (counting->user.count)
+        sampling_leave(&counting->sampling[position], set->overflow_periods[position],
+                       counter_total(counting, position));
     if (counting->paused && is_on(&counting->enabled))
         ioctl(perf_descriptor_number(&counting->groups.counters[counting->paused - 1].descriptor),
               PERF_EVENT_IOC_ENABLE, 0);

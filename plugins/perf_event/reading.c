@@ -1,10 +1,11 @@
 /* The readers of a set. It begins with system calls, and moves to user pages once they pay. */
-#include "common/perf/vendor.h"
 #include "perf_event/counting.h"
 #include "perf_event/machine.h"
 
 /* Mapping and unmapping a page costs about as much as this many reads by system call. */
 enum { READS_FOR_A_PAGE = 8 };
+/* Arrays of this fixed size cost less than those of a set's own. */
+enum { SMALL_GROUP = 16 };
 
 static long long since(uint64_t total, long long baseline) {
     return (long long)(total - (uint64_t)baseline);
@@ -16,14 +17,30 @@ ALWAYS_INLINE void copy_baseline(long long *copy, const volatile long long *base
     for (size_t i = 0; i < count; i++) copy[i] = baseline[i];
 }
 
-ALWAYS_INLINE bool is_owner(const counting_t *counting) {
-    return __builtin_expect(counting->opener == thread_pointer(), 1);
-}
-
 /* ---- By system call ---- */
+
+/* An overflow handler may end or begin during the system calls. */
+__attribute__((noinline)) static int read_less_handlers(const papi_set_t *set,
+                                                        papi_sample_t *samples) {
+    const counting_t *counting = set->state;
+    int64_t excluded[MAX_USER_PAGES];
+    size_t count = set->count;
+    for (bool is_steady = false; !is_steady;) {
+        for (size_t i = 0; i < count; i++) excluded[i] = counting->sampling[i].excluded;
+        int result = perf_groups_read(&counting->groups, samples, count);
+        if (result != PAPI_OK) return result;
+        is_steady = true;
+        for (size_t i = 0; i < count; i++) {
+            samples[i].value = sampling_total(excluded[i], samples[i].value);
+            is_steady &= counting->sampling[i].excluded == excluded[i];
+        }
+    }
+    return PAPI_OK;
+}
 
 static int read_samples(const papi_set_t *set, papi_sample_t *samples) {
     const counting_t *counting = set->state;
+    if (counting->sampling) return read_less_handlers(set, samples);
     int result = perf_groups_read(&counting->groups, samples, set->count);
     if (result != PAPI_OK || counting->scheduler.count == 0) return result;
     return scheduler_read(&counting->scheduler, is_owner(counting), samples);
@@ -32,8 +49,9 @@ static int read_samples(const papi_set_t *set, papi_sample_t *samples) {
 static int read_one_group(papi_set_t *set, long long *values, const long long *baseline) {
     counting_t *counting = set->state;
     size_t count = counting->groups.count;
-    uint64_t words[1 + count + 1];
-    long long starts[count];
+    uint64_t words[1 + SMALL_GROUP + 1];
+    long long starts[SMALL_GROUP];
+    if (count == 0 || count > SMALL_GROUP) __builtin_unreachable();
     copy_baseline(starts, baseline, count);
     long got = perf_counter_read(counting->groups.counters, words, 1 + count);
     if (got != (long)((1 + count) * sizeof *words) || words[0] != count)
@@ -53,49 +71,15 @@ static int read_every_group(papi_set_t *set, long long *values, const long long 
     return PAPI_OK;
 }
 
-/* ---- From user pages ---- */
-
-/* It takes the state and not the set, which leaves the readers one register more. */
-__attribute__((cold, noinline)) static int fall_back(const counting_t *counting, long long *values,
-                                                     const long long *baseline) {
-    return counting->read_from_kernel(counting->set, values, baseline);
-}
-
-static int read_one_page(papi_set_t *set, long long *values, const long long *baseline) {
-    const counting_t *counting = set->state;
-#ifdef __aarch64__ /* Fetched before the check, one instruction loads both. */
-    __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
-#endif
-    if (is_owner(counting) && user_page_count(&counting->user, 0, values, baseline)) return PAPI_OK;
-    return fall_back(counting, values, baseline);
-}
-
-static int read_two_pages(papi_set_t *set, long long *values, const long long *baseline) {
-    const counting_t *counting = set->state;
-    if (is_owner(counting) && user_page_count(&counting->user, 0, values, baseline) &&
-        user_page_count(&counting->user, 1, values, baseline))
-        return PAPI_OK;
-    return fall_back(counting, values, baseline);
-}
-
-static int read_many_pages(papi_set_t *set, long long *values, const long long *baseline) {
-    const counting_t *counting = set->state;
-    if (is_owner(counting))
-        for (size_t i = 0; user_page_count(&counting->user, i, values, baseline);)
-            if (!counting->user.pages[++i]) return PAPI_OK;
-    return fall_back(counting, values, baseline);
-}
-
-/* ---- From the one to the other ---- */
+/* ---- On to user pages ---- */
 
 void reading_map(papi_set_t *set) {
     counting_t *counting = set->state;
     if (!__atomic_exchange_n(&counting->may_map, false, __ATOMIC_RELAXED)) return;
-    papi_read_since_fn *reader = counting->read_from_kernel;
-    if (user_pages_map(&counting->user, &counting->groups))
-        reader = set->count == 1   ? read_one_page
-                 : set->count == 2 ? read_two_pages
-                                   : read_many_pages;
+    bool is_mapped = user_pages_map(&counting->user, &counting->groups);
+    papi_read_since_fn *reader = is_mapped && !(set->flags & PAPI_SET_MULTIPLEX)
+                                     ? page_reader_for(set)
+                                     : counting->read_from_kernel;
     __atomic_store_n(&set->read_since, reader, __ATOMIC_RELEASE);
 }
 
@@ -115,7 +99,7 @@ __attribute__((noinline)) static int pause_and_map(papi_set_t *set) {
 ALWAYS_INLINE bool are_pages_due(const papi_set_t *set) {
     counting_t *counting = set->state;
     return is_on(&counting->enabled) && is_owner(counting) &&
-           ++counting->unmapped_reads > READS_FOR_A_PAGE * set->count;
+           ++counting->unmapped_reads > counting->reads_for_pages;
 }
 
 __attribute__((noinline)) static int read_and_map(papi_set_t *set, long long *values,
@@ -129,10 +113,20 @@ static int read_until_mapped(papi_set_t *set, long long *values, const long long
     return ((counting_t *)set->state)->read_from_kernel(set, values, baseline);
 }
 
-/* Every read by the kernel clears the register of the topdown metrics. */
-static bool is_plain_counter(const perf_code_t *code) {
-    return code->source == PERF_SOURCE_CORE && code->cpu < 0 && !code->precise &&
-           !perf_is_topdown_metric(code);
+/* A multiplexed set may leave some events to the kernel. Only on a hybrid CPU may an event have
+ * several counters, or none. */
+static bool can_use_pages(const papi_set_t *set, bool one_each) {
+    const counting_t *counting = set->state;
+    const perf_groups_t *groups = &counting->groups;
+    bool takes_turns = set->flags & PAPI_SET_MULTIPLEX, is_hybrid = machine.core_kinds > 1;
+    if (!machine.user_reads || !counts_own_thread(set) || !counting->uses_pmu ||
+        groups->count > MAX_USER_PAGES || (takes_turns && counting->overflows))
+        return false;
+    if (is_hybrid ? takes_turns || counting->overflows || counting->scheduler.count : !one_each)
+        return false;
+    for (size_t i = 0; !takes_turns && i < groups->count; i++)
+        if (!user_page_serves(groups->counters[i].code)) return false;
+    return true;
 }
 
 void reading_prepare(papi_set_t *set) {
@@ -140,35 +134,48 @@ void reading_prepare(papi_set_t *set) {
     const perf_groups_t *groups = &counting->groups;
     const perf_counter_t *first = groups->counters;
     bool one_each = groups->count == set->count;
-    for (size_t i = 0; one_each && i < set->count; i++)
-        one_each = groups->counters[i].position == (int)i;
-    bool one_group =
-        one_each && (size_t)first->size == set->count && first->read_as_group && !first->timed;
-    /* The page of an event that overflows goes wrong in the same way if the kernel throttles it. */
-    bool may_map = one_each && machine.user_reads && counts_own_thread(set) &&
-                   !counting->overflows && set->count <= MAX_USER_PAGES;
-    for (size_t i = 0; may_map && i < set->count; i++)
-        may_map = is_plain_counter(perf_code_of(set->events[i]));
-    counting->may_map = may_map;
+    unsigned system_calls = 0;
+    for (size_t i = 0; i < groups->count; i++) {
+        one_each &= groups->counters[i].position == (int)i;
+        system_calls += groups->counters[i].size > 0;
+    }
+    bool one_group = one_each && system_calls == 1 && first->read_as_group && !first->timed &&
+                     set->count <= SMALL_GROUP;
+    counting->may_map = can_use_pages(set, one_each);
     counting->unmapped_reads = 0;
+    if (system_calls > 0)
+        counting->reads_for_pages = READS_FOR_A_PAGE * (unsigned)groups->count / system_calls;
+    counting->checked = UINT64_MAX << 8; /* no counter's absence */
     counting->read_from_kernel = one_group ? read_one_group : read_every_group;
-    set->read_since = may_map ? read_until_mapped : counting->read_from_kernel;
+    set->read_since = counting->may_map ? read_until_mapped : counting->read_from_kernel;
+}
+
+/* Reads the groups that have a member among the bits of `missing`. */
+__attribute__((noinline)) static int read_missing(const perf_groups_t *groups, uint32_t missing,
+                                                  papi_sample_t *samples) {
+    uint32_t leaders = 0;
+    for (size_t i = 0; i < groups->count; i++)
+        leaders |= (missing >> i & 1) << groups->counters[i].leader;
+    for (size_t i = 0; i < groups->count; i++)
+        if (leaders >> groups->counters[i].leader & 1) samples[i] = (papi_sample_t){0};
+    int result = PAPI_OK;
+    for (size_t i = 0; result == PAPI_OK && i < groups->count; i++)
+        if (leaders >> i & 1) result = perf_groups_read_one(groups, i, samples);
+    return result;
+}
+
+__attribute__((noinline)) static int read_and_consider_pages(papi_set_t *set,
+                                                             papi_sample_t *samples) {
+    int result = read_samples(set, samples);
+    bool may_map = __atomic_load_n(&((counting_t *)set->state)->may_map, __ATOMIC_RELAXED);
+    return result == PAPI_OK && may_map && are_pages_due(set) ? pause_and_map(set) : result;
 }
 
 int reading_read(papi_set_t *set, papi_sample_t *samples) {
     counting_t *counting = set->state;
-    const user_pages_t *user = &counting->user;
-    if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting) || !user->is_mapped) {
-        int result = read_samples(set, samples);
-        bool may_map = __atomic_load_n(&counting->may_map, __ATOMIC_RELAXED);
-        return result == PAPI_OK && may_map && are_pages_due(set) ? pause_and_map(set) : result;
-    }
-    /* Each event is a group. Only those that wait for a counter need a system call. */
-    int result = PAPI_OK;
-    for (size_t i = 0; result == PAPI_OK && i < set->count; i++) {
-        if (user_page_sample(user, i, &samples[i])) continue;
-        samples[i] = (papi_sample_t){0};
-        result = perf_groups_read_one(&counting->groups, i, samples);
-    }
-    return result;
+    if (!(set->flags & PAPI_SET_MULTIPLEX) || !is_owner(counting) || !counting->user.count ||
+        !is_on(&counting->enabled))
+        return read_and_consider_pages(set, samples);
+    uint32_t missing = user_pages_sample(&counting->user, machine.updates_waiting_pages, samples);
+    return missing ? read_missing(&counting->groups, missing, samples) : PAPI_OK;
 }

@@ -1,55 +1,109 @@
 #include "perf_event/user_pages.h"
 
+#include "common/perf/vendor.h"
+
 #include <errno.h>
+#include <stddef.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* Shorter than a page, which the kernel rounds up to. */
 enum { MAPPED_SIZE = sizeof(struct perf_event_mmap_page) };
 
+/* glibc has these from 2.35 on. The size is 0 if it has not registered its threads. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern const ptrdiff_t __rseq_offset __attribute__((weak, visibility("default")));
+extern const unsigned __rseq_size __attribute__((weak, visibility("default")));
+// NOLINTEND(bugprone-reserved-identifier)
+
+uint64_t *own_rseq_cs(void) {
+    if (!&__rseq_size || __rseq_size == 0) return NULL;
+    struct {
+        int32_t first_cpu, cpu;
+        uint64_t rseq_cs;
+    } *rseq = (void *)((char *)thread_pointer() + __rseq_offset);
+    return rseq->cpu >= 0 ? &rseq->rseq_cs : NULL;
+}
+
+/* Every read by the kernel clears the register of the topdown metrics. The page of an event that is
+ * pinned among others that take turns would not tell that it has lost its counter. */
+bool user_page_serves(const perf_code_t *code) {
+    return code->source == PERF_SOURCE_CORE && code->cpu < 0 && !code->precise && !code->pinned &&
+           !perf_is_topdown_metric(code);
+}
+
+static bool map_page(user_pages_t *user, size_t i, perf_descriptor_t *descriptor) {
+    if (perf_descriptor_is_lost(descriptor, 0)) return false;
+    /* Populated, or the first read would add a page fault to some other set's count. */
+    void *mapped = mmap(NULL, MAPPED_SIZE, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor->fd, 0);
+    if (mapped == MAP_FAILED) return false;
+    user_page_t *page = user->pages[i] = mapped;
+    if (!user->first) user->first = page;
+    return page->cap_user_rdpmc && can_extend(page->pmc_width) &&
+           page->pmc_width == user->first->pmc_width;
+}
+
 bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
     int saved_errno = errno;
-    for (size_t i = 0; i < groups->count; i++) {
-        perf_descriptor_t *descriptor = &groups->counters[i].descriptor;
-        void *mapped = MAP_FAILED;
-        /* Populated, or the first read would add a page fault to some other set's count. */
-        if (!perf_descriptor_is_lost(descriptor, 0))
-            mapped =
-                mmap(NULL, MAPPED_SIZE, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor->fd, 0);
-        user_page_t *page = user->pages[i] = mapped == MAP_FAILED ? NULL : mapped;
-        if (page && page->cap_user_rdpmc && can_extend(page->pmc_width) &&
-            page->pmc_width == user->pages[0]->pmc_width)
-            continue;
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && i < groups->count; i++)
+        if (user_page_serves(groups->counters[i].code))
+            is_whole = map_page(user, i, &groups->counters[i].descriptor);
+    if (!is_whole || !user->first) {
         user_pages_unmap(user);
         errno = saved_errno;
         return false;
     }
-    user->unused_bits = 64U - user->pages[0]->pmc_width;
-    __atomic_store_n(&user->is_mapped, true, __ATOMIC_RELEASE);
+    user->unused_bits = 64U - user->first->pmc_width;
+    user->rseq_cs = own_rseq_cs();
+    __atomic_store_n(&user->count, (unsigned)groups->count, __ATOMIC_RELEASE);
     return true;
 }
 
 void user_pages_unmap(user_pages_t *user) {
-    user->is_mapped = false;
-    for (user_page_t **page = user->pages; *page; *page++ = NULL)
-        munmap((void *)*page, MAPPED_SIZE);
+    if (!user->first) return;
+    user->count = 0;
+    for (size_t i = 0; i < MAX_USER_PAGES; i++)
+        if (user->pages[i]) munmap((void *)user->pages[i], MAPPED_SIZE);
+    *user = (user_pages_t){0};
 }
 
-bool user_page_sample(const user_pages_t *user, size_t i, papi_sample_t *sample) {
-    user_page_t *page = user->pages[i];
-    uint32_t sequence = page->lock;
-    if (!page->cap_user_time) return false;
-    /* The page's times are those of its last update; this is the time since. */
+/* Nanoseconds, from an origin that each page's time_offset makes up for. */
+static uint64_t clock_of(user_page_t *page) {
     uint64_t ticks = read_clock(), multiplier = page->time_mult, shift = page->time_shift;
     if (page->cap_user_time_short)
         ticks = page->time_cycles + ((ticks - page->time_cycles) & page->time_mask);
-    uint64_t since = page->time_offset + (ticks >> shift) * multiplier +
-                     (((ticks & ((1ULL << shift) - 1)) * multiplier) >> shift);
-    sample->time_enabled = page->time_enabled + since;
-    sample->time_running = page->time_running + since;
-    static const long long zeros[MAX_USER_PAGES];
-    long long totals[MAX_USER_PAGES];
-    if (!user_page_count(user, i, totals, zeros)) return false;
-    sample->value = (uint64_t)totals[i];
-    return page->lock == sequence;
+    return (ticks >> shift) * multiplier +
+           (((ticks & ((1ULL << shift) - 1)) * multiplier) >> shift);
+}
+
+/* If no event is on a counter, the program may have disabled them all, with prctl. */
+static bool has_running_event(const user_pages_t *user) {
+    for (size_t i = 0; i < user->count; i++)
+        if (user->pages[i] && user->pages[i]->index) return true;
+    return false;
+}
+
+ALWAYS_INLINE uint32_t sample_each(const user_pages_t *user, uint64_t clock, unsigned flags,
+                                   papi_sample_t *samples) {
+    uint32_t missing = 0;
+    size_t i = 0, count = user->count;
+    do {
+        papi_sample_t sample = {.time_enabled = clock};
+        user_page_t *page = user->pages[i];
+        if (UNLIKELY(!page || !user_page_add(user, page, flags, &sample.value, &sample)))
+            missing |= 1U << i;
+        else
+            samples[i] = sample;
+    } while (++i < count);
+    return missing;
+}
+
+uint32_t user_pages_sample(const user_pages_t *user, bool trusts_waiting, papi_sample_t *samples) {
+    user_page_t *first = user->first;
+    uint32_t sequence = first->lock;
+    uint64_t clock = clock_of(first);
+    if (!first->cap_user_time || first->lock != sequence) return UINT32_MAX;
+    return trusts_waiting && has_running_event(user)
+               ? sample_each(user, clock, PAGE_MAY_WAIT, samples)
+               : sample_each(user, clock, 0, samples);
 }

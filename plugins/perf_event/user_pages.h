@@ -1,4 +1,4 @@
-/* Reading counters without a system call, through the page that the kernel keeps for each. */
+/* The page that the kernel keeps for each counter, which gives its total without a system call. */
 #ifndef PLUGINS_PERF_EVENT_USER_PAGES_H
 #define PLUGINS_PERF_EVENT_USER_PAGES_H
 
@@ -9,38 +9,66 @@
 
 enum { MAX_USER_PAGES = 32 };
 
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
 typedef const volatile struct perf_event_mmap_page user_page_t;
 
 typedef struct {
-    user_page_t *pages[MAX_USER_PAGES + 1]; /* ends in NULL */
-    unsigned unused_bits;                   /* 64 minus the counters' width */
-    bool is_mapped;
+    /* One for each counter, and then NULL. It is NULL too for one that only the kernel can read. */
+    user_page_t *pages[MAX_USER_PAGES + 1];
+    unsigned unused_bits; /* 64 minus the counters' width */
+    unsigned count;       /* of the counters; 0 until the pages are mapped */
+    user_page_t *first;   /* that is not NULL */
+    uint64_t *rseq_cs;    /* the counted thread's, if it has registered restartable sequences */
 } user_pages_t;
 
-/* Maps a page for each stopped counter, or none if any does not allow
- * reads. Safe in a signal handler. */
+/* Whether a counter with this code has a page that tells its total. */
+bool user_page_serves(const perf_code_t *code);
+
+/* Returns the calling thread's word for its current restartable sequence, or NULL. */
+uint64_t *own_rseq_cs(void);
+
+/* On the counted thread, maps a page for each stopped counter that one serves, or none if any does
+ * not allow reads. Safe in a signal handler. */
 bool user_pages_map(user_pages_t *user, const perf_groups_t *groups);
 void user_pages_unmap(user_pages_t *user);
 
-/* Both return false if the event is not on a counter, or if the kernel changed the page meanwhile,
- * which is rare enough to leave to a system call. Only the counted thread may call them: any
- * other would read the counters of its own CPU. */
+/* Flags for user_page_add. Callers give constants, so that each pays only for what it asks. */
+enum {
+    PAGE_MAY_WAIT = 1 << 0, /* the event may be off its counter, and its page then has the total */
+    PAGE_MAY_MOVE = 1 << 1  /* the thread may move to a core that lacks the counter */
+};
 
-/* Stores the total less baseline[i] in values[i]. */
-ALWAYS_INLINE bool user_page_count(const user_pages_t *user, size_t i, long long *values,
-                                   const long long *baseline) {
+/* Adds a page's total to `*sum`. Returns false if the event is off its counter or the kernel has
+ * changed the page meanwhile, which is rare enough to leave to a system call. If `times` is not
+ * NULL, its times come as the page's clock, and leave as the event's at that moment. Only the
+ * counted thread may call this: any other would read the counters of its own CPU. */
+ALWAYS_INLINE bool user_page_add(const user_pages_t *user, user_page_t *page, unsigned flags,
+                                 uint64_t *sum, papi_sample_t *times) {
     /* The kernel writes the page on this CPU, so the order of the volatile accesses is enough. */
-    user_page_t *page = user->pages[i];
     uint32_t sequence = page->lock, index = page->index;
-    if (__builtin_expect(index == 0, 0)) return false;
-    uint64_t since = (uint64_t)page->offset - (uint64_t)baseline[i];
-    __asm__ volatile("" : "+r"(since)); /* the baseline is loaded before the counter */
-    since += (uint64_t)sign_extend(read_counter(index), &user->unused_bits);
-    if (__builtin_expect(page->lock != sequence, 0)) return false;
-    values[i] = (long long)since;
-    return true;
+    if (UNLIKELY(index == 0 && !(flags & PAGE_MAY_WAIT))) return false;
+    uint64_t total = *sum + (uint64_t)page->offset;
+    __asm__ volatile("" : "+r"(total)); /* the caller's baseline is loaded before the counter */
+    if (times) {
+        /* The page's times are those of its last update, which must not be after the clock's. */
+        uint64_t since = times->time_enabled + page->time_offset;
+        if (UNLIKELY((int64_t)since < 0)) return false;
+        times->time_enabled = page->time_enabled + since;
+        times->time_running = page->time_running + (index ? since : 0);
+    }
+    if (index) {
+        uint64_t counter = flags & PAGE_MAY_MOVE
+                               ? read_counter_in_place(index, &sequence, user->rseq_cs, &page->lock)
+                               : read_counter(index);
+        total += (uint64_t)sign_extend(counter, &user->unused_bits);
+    }
+    *sum = total;
+    return !UNLIKELY(page->lock != sequence);
 }
 
-bool user_page_sample(const user_pages_t *user, size_t i, papi_sample_t *sample);
+/* Fills a sample for each counter of a running set whose events take turns. Returns a bit for each
+ * that it could not. */
+uint32_t user_pages_sample(const user_pages_t *user, bool trusts_waiting, papi_sample_t *samples);
 
 #endif

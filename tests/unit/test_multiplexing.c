@@ -1,4 +1,5 @@
 /* Estimates from events that take turns, on the fake plugin. Times are in nanoseconds. */
+#include "sets/reading.h"
 #include "support/check.h"
 #include "support/fake_machine.h"
 #include "support/named_set.h"
@@ -154,6 +155,29 @@ TEST(so_they_are_where_regions_are_shorter_and_longer_than_a_round) {
         profile_regions(seed, (uint64_t[]){50000, 3000000, 20000000, 200000000}, 1000ULL * SECOND);
 }
 
+TEST(the_direct_path_gives_what_the_general_one_does) {
+    for (unsigned seed = 1; seed <= 8; seed++) {
+        unsigned random = seed;
+        start_fake(seed % 2 ? "shortcut: yes" : "still: yes, shortcut: yes");
+        int set =
+            set_of("C0", "C1", "C2", "C3", "C4", "C5", "C6", "C7", "C8", "C9", "SUM", "DIFFERENCE");
+        if (seed > 2) assert_ok(PAPI_set_multiplex(set));
+        assert_ok(PAPI_start(set));
+        assert_non_null(direct_set(set, seed > 2 ? DIRECT_MULTIPLEXED : DIRECT_SUMS));
+        for (int step = 0; step < 2000; step++) {
+            long long direct[EVENTS + 2], general[EVENTS + 2];
+            uint64_t time = (uint64_t)rand_r(&random) % (2U << rand_r(&random) % 26);
+            run_rotating(time, 1 + (uint64_t)rand_r(&random) % 20);
+            assert_ok(PAPI_read(set, direct));
+            assert_ok(set_read_any(set, general, NULL));
+            for (int i = 0; i < EVENTS + 2; i++)
+                require(direct[i] == general[i], "seed %u, step %d, event %d: %lld, not %lld", seed,
+                        step, i, direct[i], general[i]);
+            if (rand_r(&random) % 3) assert_ok(PAPI_reset(set));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_interval_of_many_turns_is_scaled_by_its_own_times),
@@ -164,6 +188,7 @@ int main(void) {
         cmocka_unit_test(only_a_second_without_a_turn_fails_and_accum_then_loses_nothing),
         cmocka_unit_test(sums_over_the_visits_of_short_regions_are_within_a_tenth),
         cmocka_unit_test(so_they_are_where_regions_are_shorter_and_longer_than_a_round),
+        cmocka_unit_test(the_direct_path_gives_what_the_general_one_does),
     };
     return cmocka_run_group_tests(tests, NULL, shut_library_down);
 }

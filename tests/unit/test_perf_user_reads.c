@@ -209,11 +209,20 @@ TEST(times_are_brought_up_to_date) {
     page->cap_user_time_short = 1;
     page->time_cycles = (1ULL << 50) + 100;
     page->time_offset = -(3ULL << 49);
+    /* The second event waits for its turn. */
+    pages[1] = *page;
+    pages[1].index = 0, pages[1].offset = 2000, pages[1].time_running = 1000;
     executed = 0;
     assert_int_equal(papi_plugin.read(&set, samples), PAPI_OK);
     assert_memory_equal(&samples[0], (&(papi_sample_t){1007, 5150, 2150}), sizeof *samples);
-    assert_int_equal(samples[1].value, KERNELS_ANSWER); /* its page has no clock */
+    assert_memory_equal(&samples[1], (&(papi_sample_t){2000, 5150, 1000}), sizeof *samples);
     assert_int_equal(executed, 1);
+
+    /* Older kernels do not keep the times of a waiting event's page right. */
+    machine.updates_waiting_pages = false;
+    assert_int_equal(papi_plugin.read(&set, samples), PAPI_OK);
+    assert_int_equal(samples[1].value, KERNELS_ANSWER);
+    machine.updates_waiting_pages = true;
 
     page->cap_user_time_short = 0;
     uint64_t before = read_clock();
@@ -223,10 +232,20 @@ TEST(times_are_brought_up_to_date) {
     assert_int_equal(samples[0].time_enabled - samples[0].time_running, 3000);
 }
 
+TEST(without_a_clock_in_the_pages_the_kernel_reads_events_that_take_turns) {
+    open_set(2, PAPI_SET_MULTIPLEX, 48);
+    read_often();
+    papi_sample_t samples[2];
+    assert_int_equal(papi_plugin.read(&set, samples), PAPI_OK);
+    assert_int_equal(mapped, 2);
+    assert_int_equal(executed, 0);
+    assert_true(samples[0].value == KERNELS_ANSWER && samples[1].value == KERNELS_ANSWER);
+}
+
 int main(void) {
     perf_host = &bare_host;
     machine.core_kinds = 1;
-    machine.user_reads = true;
+    machine.user_reads = machine.updates_waiting_pages = true;
 #define CLOSING(test) cmocka_unit_test_teardown(test, close_set)
     const struct CMUnitTest tests[] = {
         CLOSING(pages_are_mapped_only_once_reads_pay_for_them),
@@ -237,6 +256,7 @@ int main(void) {
         CLOSING(another_thread_never_reads_the_counters),
         CLOSING(pages_that_fail_or_forbid_reads_are_given_up),
         CLOSING(times_are_brought_up_to_date),
+        CLOSING(without_a_clock_in_the_pages_the_kernel_reads_events_that_take_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* Reads with rdpmc, and overflows, on each kind of core.
  * Users: root ordinary */
+#include "support/child.h"
 #include "support/workload.h"
 #include "x86/counting.h"
 
@@ -24,7 +25,6 @@ static void assert_loops(const long long *values, long long loops) {
 
 /* A nanosecond is an instruction, and a read by the kernel takes well over a thousand. */
 TEST(a_read_does_without_the_kernel) {
-    if (guest_model_is("alderlake")) skip(); /* where there are two PMUs, the kernel reads */
     int set = started_set();
     long long values[3], fastest = INT64_MAX;
     for (int i = 0; i < 10; i++) {
@@ -33,7 +33,34 @@ TEST(a_read_does_without_the_kernel) {
         long long took = PAPI_get_real_nsec() - began;
         if (took < fastest) fastest = took;
     }
-    assert_in_range(fastest, 1, 500);
+    assert_in_range(fastest, 1, 600);
+}
+
+static void read_without_rseq(void) {
+    setenv("GLIBC_TUNABLES", "glibc.pthread.rseq=0", 1);
+    execl("/proc/self/exe", "test_reads", "without-rseq", (char *)NULL);
+    child_needs(!"exec");
+}
+
+/* Succeeds if the count is right, and came from the kernel. */
+static int count_without_rseq(void) {
+    int set = PAPI_NULL;
+    long long value;
+    child_needs(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+    child_needs(PAPI_create_eventset(&set) == PAPI_OK);
+    child_needs(PAPI_add_event(set, PAPI_TOT_INS) == PAPI_OK && PAPI_start(set) == PAPI_OK);
+    for (int i = 0; i < 100; i++) PAPI_reset(set);
+    run_instruction_loop(ROUNDS);
+    long long began = PAPI_get_real_nsec();
+    child_needs(PAPI_read(set, &value) == PAPI_OK);
+    child_needs(PAPI_get_real_nsec() - began > 1000);
+    child_needs(value >= LOOP && value < LOOP + LOOP / 10);
+    return 0;
+}
+
+TEST(a_hybrid_without_restartable_sequences_asks_the_kernel) {
+    if (!is_hybrid()) skip();
+    assert_true(succeeds_in_child(read_without_rseq));
 }
 
 TEST(reads_stay_exact_across_sleeps_and_migrations) {
@@ -105,12 +132,56 @@ TEST(overflows_come_at_the_threshold_and_name_the_code) {
     assert_overflows("r1234", 3);
 }
 
-int main(void) {
+static volatile long handler_rounds;
+
+static void work_in_handler(int set, void *address, long long vector, void *context) {
+    (void)set, (void)address, (void)vector, (void)context;
+    overflows++;
+    run_instruction_loop(handler_rounds);
+}
+
+/* The handlers take from a hundredth of a period to three periods. */
+TEST(a_handlers_work_stays_out_of_the_count_and_the_program_goes_on) {
+    enum { PERIODS = 60, MOST_LEFT_IN = 350 };
+    static const long lengths[] = {ROUNDS / 100, ROUNDS / 20, ROUNDS / 2, 3 * ROUNDS};
+    for (size_t i = 0; i < COUNT(lengths); i++) {
+        int set = SET_OF("PAPI_TOT_INS");
+        long long value;
+        handler_rounds = lengths[i];
+        overflows = 0;
+        assert_ok(PAPI_overflow(set, PAPI_TOT_INS, LOOP, 0, work_in_handler));
+        assert_ok(PAPI_start(set));
+        run_instruction_loop(PERIODS * ROUNDS + ROUNDS / 4);
+        assert_ok(PAPI_stop(set, &value));
+        assert_in_range(overflows, PERIODS - 1, PERIODS + 1);
+        assert_in_range(value - LOOP / 4, PERIODS * LOOP, PERIODS * (LOOP + MOST_LEFT_IN));
+        discard(set);
+    }
+}
+
+TEST(a_threshold_below_the_handlers_cost_lets_the_program_go_on) {
+    int set = SET_OF("PAPI_TOT_INS");
+    long long value;
+    handler_rounds = 5000;
+    overflows = 0;
+    assert_ok(PAPI_overflow(set, PAPI_TOT_INS, 2000, 0, work_in_handler));
+    assert_ok(PAPI_start(set));
+    run_instruction_loop(ROUNDS);
+    assert_ok(PAPI_stop(set, &value));
+    assert_in_range(overflows, LOOP / 2000, LOOP / 1500);
+    assert_in_range(value, LOOP, LOOP + LOOP / 4);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "without-rseq") == 0) return count_without_rseq();
     const struct CMUnitTest tests[] = {
         IN_GUEST(a_read_does_without_the_kernel),
+        IN_GUEST(a_hybrid_without_restartable_sequences_asks_the_kernel),
         IN_GUEST(reads_stay_exact_across_sleeps_and_migrations),
         IN_GUEST(a_count_goes_on_past_32_bits),
         IN_GUEST(overflows_come_at_the_threshold_and_name_the_code),
+        IN_GUEST(a_handlers_work_stays_out_of_the_count_and_the_program_goes_on),
+        IN_GUEST(a_threshold_below_the_handlers_cost_lets_the_program_go_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

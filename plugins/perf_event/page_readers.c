@@ -1,0 +1,109 @@
+/* read_since for a set whose pages are mapped. Each reader sums user_page_add over the set, and
+ * leaves to the kernel whatever the pages cannot tell. */
+#include "perf_event/counting.h"
+#include "perf_event/machine.h"
+
+/* It takes the state and not the set, which leaves the readers one register more. */
+__attribute__((cold, noinline)) static int fall_back(const counting_t *counting, long long *values,
+                                                     const long long *baseline) {
+    return counting->read_from_kernel(counting->set, values, baseline);
+}
+
+/* ---- One counter for each event ---- */
+
+ALWAYS_INLINE bool count(const counting_t *counting, size_t i, bool overflows, long long *values,
+                         const long long *baseline) {
+    user_page_t *page = counting->user.pages[i];
+    uint64_t total = -(uint64_t)baseline[i];
+    if (overflows ? !sampling_add(&counting->sampling[i], &counting->user, page, &total)
+                  : !user_page_add(&counting->user, page, 0, &total, NULL))
+        return false;
+    values[i] = (long long)total;
+    return true;
+}
+
+/* `events` is their number if that is 1 or 2, which then needs no loop. */
+ALWAYS_INLINE int read_pages(papi_set_t *set, size_t events, bool overflows, long long *values,
+                             const long long *baseline) {
+    const counting_t *counting = set->state;
+#ifdef __aarch64__ /* Fetched before the check, one instruction loads both. */
+    if (events == 1) __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
+#endif
+    if (!is_owner(counting)) return fall_back(counting, values, baseline);
+    if (events == 0) {
+        for (size_t i = 0; count(counting, i, overflows, values, baseline);)
+            if (!counting->user.pages[++i]) return PAPI_OK;
+    } else if (count(counting, 0, overflows, values, baseline) &&
+               (events == 1 || count(counting, 1, overflows, values, baseline))) {
+        return PAPI_OK;
+    }
+    return fall_back(counting, values, baseline);
+}
+
+#define READER(name, events, overflows)                                                            \
+    static int name(papi_set_t *set, long long *values, const long long *baseline) {               \
+        return read_pages(set, events, overflows, values, baseline);                               \
+    }
+
+READER(read_many, 0, false)
+READER(read_one, 1, false)
+READER(read_two, 2, false)
+READER(read_many_sampled, 0, true)
+READER(read_one_sampled, 1, true)
+READER(read_two_sampled, 2, true)
+
+/* ---- A counter on each kind of core ----
+ *
+ * The pages of the kinds that the thread is not on have their totals. But a group that lost its
+ * counters on such a kind looks the same, and only the kernel can tell. So one read goes to the
+ * kernel whenever the thread has been on another kind. That shows in the time that a counter of the
+ * present kind has not run, which `checked` holds above that counter's index. */
+
+enum { INDEX_BITS = 5 };
+_Static_assert(MAX_USER_PAGES <= 1 << INDEX_BITS, "room for each index");
+
+/* In this order, an update in between can only make it larger. */
+ALWAYS_INLINE uint64_t absence(const user_pages_t *user, size_t i) {
+    uint64_t running = user->pages[i]->time_running;
+    return (user->pages[i]->time_enabled - running) << INDEX_BITS | i;
+}
+
+__attribute__((noinline)) static int check_with_kernel(counting_t *counting, long long *values,
+                                                       const long long *baseline) {
+    const user_pages_t *user = &counting->user;
+    size_t running = 0;
+    while (running < user->count && !user->pages[running]->index) running++;
+    if (running == user->count) return fall_back(counting, values, baseline);
+    uint64_t checked = absence(user, running);
+    int result = fall_back(counting, values, baseline);
+    if (result == PAPI_OK) __atomic_store_n(&counting->checked, checked, __ATOMIC_RELAXED);
+    return result;
+}
+
+static int read_on_hybrid(papi_set_t *set, long long *values, const long long *baseline) {
+    counting_t *counting = set->state;
+    if (!is_owner(counting)) return fall_back(counting, values, baseline);
+    const user_pages_t *user = &counting->user;
+    uint64_t checked = __atomic_load_n(&counting->checked, __ATOMIC_RELAXED);
+    size_t present = checked % (1 << INDEX_BITS), i = 0;
+    if (!user->pages[present]->index) return check_with_kernel(counting, values, baseline);
+    const perf_counter_t *counter = counting->groups.counters;
+    for (size_t position = 0; position < set->count; position++) {
+        uint64_t total = -(uint64_t)baseline[position];
+        for (; user->pages[i] && counter->position == (int)position; i++, counter++)
+            if (!user_page_add(user, user->pages[i], PAGE_MAY_WAIT | PAGE_MAY_MOVE, &total, NULL))
+                return check_with_kernel(counting, values, baseline);
+        values[position] = (long long)total;
+    }
+    if (absence(user, present) == checked && user->pages[present]->index) return PAPI_OK;
+    return check_with_kernel(counting, values, baseline);
+}
+
+papi_read_since_fn *page_reader_for(const papi_set_t *set) {
+    static papi_read_since_fn *const readers[2][3] = {
+        {read_many, read_one, read_two}, {read_many_sampled, read_one_sampled, read_two_sampled}};
+    const counting_t *counting = set->state;
+    if (machine.core_kinds == 1)
+        return readers[counting->overflows][set->count <= 2 ? set->count : 0];
+    return counting->user.rseq_cs ? read_on_hybrid : counting->read_from_kernel;
+}
