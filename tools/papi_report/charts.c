@@ -1,39 +1,20 @@
 #include "papi_report/charts.h"
 
-#include "papi_report/words.h"
+#include "papi_report/html.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-void print_escaped(const char *text) {
-    char *shown = printable(text);
-    for (const char *at = shown; *at; at++) printf(strchr("<>&\"'", *at) ? "&#%d;" : "%c", *at);
-    free(shown);
-}
-
-static double seconds_in(const struct region *region, enum side side) {
-    return (double)(region->cells[TIME_COLUMN].threads[side].sum / 1e9L);
-}
-
-static int longest_first(const void *one, const void *other, void *side) {
-    const struct region *a = *(struct region *const *)one, *b = *(struct region *const *)other;
-    double step = seconds_in(b, *(enum side *)side) - seconds_in(a, *(enum side *)side);
-    return step != 0 ? (step > 0) - (step < 0) : (a->id > b->id) - (a->id < b->id);
-}
-
 static int in_tree_order(const void *one, const void *other) {
     const struct region *a = *(struct region *const *)one, *b = *(struct region *const *)other;
-    return (a->id > b->id) - (a->id < b->id);
+    return ORDER_OF(a->id, b->id);
 }
 
 /* Returns a copy of the list with its `*count` longest first, in the tree's order. */
 static const struct region **longest(const void *regions, size_t *count, size_t most,
                                      enum side side) {
-    const struct region **copy = tool_allocate(*count, sizeof *copy);
-    memcpy(copy, regions, *count * sizeof *copy);
-    qsort_r(copy, *count, sizeof *copy, longest_first, &side);
-    if (*count > most) *count = most;
+    const struct region **copy = longest_of(regions, count, most, side);
     qsort(copy, *count, sizeof *copy, in_tree_order);
     return copy;
 }
@@ -76,15 +57,17 @@ void print_region_chart(const struct view *view, const struct palette *palette) 
     enum { MOST_LEVELS = 16 };
     const double narrowest = 0.15, room_for_name = 3, room_for_share = 12,
                  all = run_seconds(view->run);
-    if (view->run->region_count < 2 || all <= 0) return;
-    puts("<section class=\"wide\"><h2>Where the time went <small>Width is time in all threads. "
-         "Inner regions hang below their parent.</small></h2><div class=\"icicle\">");
+    if (view->run->region_count < 2 || !(all > 0)) return;
+    enum side side = view->run->is_flat ? EXCLUSIVE : INCLUSIVE;
+    printf("<section class=\"wide\"><h2>Where the time went <small>Width is time in all threads%s"
+           "</small></h2><div class=\"icicle\">\n",
+           side == EXCLUSIVE ? ", without inner regions." : ". Inner regions hang below their parent.");
     double next[MOST_LEVELS + 1] = {0}, end[MOST_LEVELS + 1] = {100}; /* in percent, by depth */
     for (size_t i = 0; i < view->region_count; i++) {
         const struct region *region = view->regions[i];
         size_t depth = region->depth;
         if (depth >= MOST_LEVELS) continue;
-        double share = 100 * seconds_in(region, INCLUSIVE) / all, left = next[depth];
+        double share = 100 * seconds_in(region, side) / all, left = next[depth];
         double width = fmin(share, end[depth] - left);
         next[depth + 1] = left;
         end[depth + 1] = next[depth] = left + width;
@@ -95,7 +78,7 @@ void print_region_chart(const struct view *view, const struct palette *palette) 
             colour_of(palette, region), depth + 1, left, width);
         print_path(region);
         printf(": %s s, %.1f%%\"><span><bdi>",
-               show_number(seconds_in(region, INCLUSIVE), true, whole), share);
+               show_number(seconds_in(region, side), true, whole), share);
         print_escaped(width >= room_for_name ? region->name : "");
         fputs("</bdi>", stdout);
         if (width >= room_for_share) printf(" <small>%.0f%%</small>", share);
@@ -187,8 +170,9 @@ void print_rank_chart(const struct run *run, const struct palette *palette) {
     enum { MOST_LABELS = 8 };
     double seconds[MOST_BINS][COLOURS + 1] = {0}, heights[MOST_BINS] = {0}, tallest = 0;
     for (size_t i = 0; i < run->region_count; i++) {
-        const struct cell *time = &run->regions[i]->cells[TIME_COLUMN];
-        for (const struct bar *bar = time->bars; bar < time->bars + time->bar_count; bar++) {
+        const struct cell *time = cell_of(run->regions[i], TIME_COLUMN);
+        for (size_t at = 0; at < time->bar_count; at++) {
+ const struct bar *bar = &time->bars[at];
             double mean = bar->exclusive / 1e9 / (double)run->bins[bar->bin].rank_count;
             seconds[bar->bin][colour_of(palette, run->regions[i])] += mean;
             tallest = fmax(tallest, heights[bar->bin] += mean);

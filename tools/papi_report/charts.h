@@ -25,7 +25,4 @@ void print_rank_chart(const struct run *run, const struct palette *palette);
 /* A small chart of the cell's values by rank. */
 void print_rank_strip(const struct run *run, const struct cell *cell);
 
-/* Prints a user's text, so that it stays text in an element or a quoted attribute. */
-void print_escaped(const char *text);
-
 #endif

@@ -1,118 +1,151 @@
 #include "papi_report/diff.h"
 
-#include "papi_report/definitions.h"
 #include "papi_report/export.h"
 #include "papi_report/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-void align_runs(const struct run *before, struct run *after) {
-    definitions_compare(before, after);
-    for (size_t i = 0; i < before->column_count; i++) {
-        const struct column *old = before->columns[i];
-        if (run_find_column(after, old->kind, old->name)) continue;
-        struct column *added = run_add_column(after, old->kind, old->name, old->unit);
-        added->scope = old->scope;
-        added->is_level = old->is_level;
-    }
-    struct region **matches = tool_allocate(before->region_count, sizeof *matches);
-    for (size_t i = 0; i < before->region_count; i++) {
-        const struct region *old = before->regions[i];
-        matches[i] =
-            run_child(after, old->depth > 0 ? matches[old->parent->id] : &after->root, old->name);
-        matches[i]->earlier = old;
-    }
-    free(matches);
-    run_list_regions(after);
-}
+enum { CHANGE = WHENS, NOISE, FIELDS };
 
-enum { BEFORE, AFTER, RUNS };
-struct comparison {
-    struct figure figures[RUNS];
-    long double values[RUNS], change, percent;
-};
-
-/* Time is that of the longest thread, so that runs on different numbers of ranks compare. */
-static long double value_to_compare(const struct figure *figure, const struct column *column) {
-    if (column->kind == KIND_TIME) return figure->over[OVER_THREADS].highest;
-    for (enum over over = 0; over < OVERS && column->is_level && column->kind == KIND_EVENT; over++)
-        if (figure->over[over].count > 0) return figure->over[over].mean;
-    return figure->total;
-}
-
-static struct comparison compare(const struct run *before, const struct view *after,
-                                 const struct region *region, const struct column *column,
-                                 enum side side) {
-    const struct column *old = run_find_column(before, column->kind, column->name);
-    if (old && (old->is_level != column->is_level || units_differ(old->unit, column->unit)))
-        old = NULL;
-    struct comparison result = {.figures = {figure_of(before, region->earlier, old, side),
-                                            figure_of(after->run, region, column, side)}};
-    for (size_t i = 0; i < RUNS; i++)
-        result.values[i] = value_to_compare(&result.figures[i], column);
-    bool is_partial = result.figures[BEFORE].is_partial || result.figures[AFTER].is_partial;
-    result.change = is_partial ? NAN : result.values[AFTER] - result.values[BEFORE];
-    result.percent = result.change == 0 ? 0 : 100 * result.change / fabsl(result.values[BEFORE]);
-    return result;
+static void set_change(struct table *table, size_t field, const struct change *change) {
+    if (isnan(change->percent)) return;
+    char text[NUMBER_SIZE] = "from 0";
+    if (isfinite(change->percent))
+        snprintf(text, sizeof text, fabsl(change->percent) < 1e5L ? "%+.1Lf%%" : "%+.1Le%%",
+                 change->percent);
+    bool is_marked = change->is_within_noise && change->difference != 0;
+    table_set(table, field, is_marked ? "(%s)" : "%s", text);
+    if (is_marked)
+        table_add_footnote("(...) Within the noise: the 95% confidence interval of the change "
+                           "includes 0.");
 }
 
 static void fill_row(struct table *table, const struct view *view, const struct region *region,
-                     const struct column *column, const void *before) {
-    enum { CHANGE = RUNS, FIELDS };
+                     const struct column *column, const void *comparison) {
     for (enum side side = 0; side < (view->run->region_count > 1 ? SIDES : EXCLUSIVE); side++) {
-        struct comparison result = compare(before, view, region, column, side);
-        for (size_t i = 0; i < RUNS; i++)
-            table_set_figure(table, side * FIELDS + i, result.values[i], &result.figures[i]);
-        if (isfinite(result.percent))
-            table_set(table, side * FIELDS + CHANGE, "%+.1Lf%%", result.percent);
+        struct change change = change_in(comparison, region, column, side);
+        size_t first = (size_t)side * FIELDS;
+        for (enum when when = 0; when < WHENS; when++)
+            table_set_figure(table, first + when, change.means[when].total, &change.means[when]);
+        set_change(table, first + CHANGE, &change);
+        long double noise = 100 * change.noise / fabsl(change.means[BEFORE].total);
+        if (side == INCLUSIVE && isfinite(noise))
+            table_set(table, NOISE, noise < 1e5L ? "%.1Lf%%" : "%.1Le%%", noise);
     }
-    if (!region->earlier) table_set(table, CHANGE, "new");
-    if (region->cells[TIME_COLUMN].threads[INCLUSIVE].count == 0) table_set(table, CHANGE, "gone");
+    if (!ran(comparison, BEFORE, region)) table_set(table, CHANGE, "new");
+    if (!ran(comparison, AFTER, region)) table_set(table, CHANGE, "gone");
 }
 
-void print_diff(const struct run *before, const struct view *after) {
+struct layout diff_layout(const struct comparison *comparison) {
     static const char whole[] = "inclusive", own[] = "exclusive";
-    static const struct heading headings[] = {{whole, "Before"},
-                                              {whole, "After"},
-                                              {whole, "Change"},
-                                              {own, "Before"},
-                                              {own, "After"},
-                                              {own, "Change"},
-                                              {0}};
-    print_run_line("Before: ", before);
-    print_run_line("After:  ", after->run);
-    puts("Times are those of the longest thread.");
-    print_tables(after, headings, fill_row, before);
+    static const struct heading headings[] = {
+        {whole, "Before", false}, {whole, "After", false}, {whole, "Change", false},
+        {whole, "Noise", false},  {own, "Before", false},  {own, "After", false},
+        {own, "Change", false},   {0}};
+    return (struct layout){headings, fill_row, comparison};
 }
 
-static void describe(json_t *object, const struct view *view, const struct region *region,
-                     const struct column *column, const void *before) {
+void print_diff(const struct comparison *comparison, const struct view *view) {
+    static const char *const prefixes[WHENS] = {"Before: ", "After:  "};
+    for (enum when when = 0; when < WHENS; when++) {
+        print_run_lines(prefixes[when], comparison->runs[when].items[0]);
+        if (comparison->counted[when] > 1)
+            printf("        The figures are means of %zu runs.\n", comparison->counted[when]);
+    }
+    puts("Times are those of the longest thread.");
+    if (comparison->counted[BEFORE] + comparison->counted[AFTER] == WHENS)
+        puts("These are single runs, so their noise is not known.");
+    struct layout layout = diff_layout(comparison);
+    print_tables(view, &layout);
+}
+
+static void describe(struct json *json, const struct view *view, const struct region *region,
+                     const struct column *column, const void *comparison) {
+    (void)view;
     for (enum side side = 0; side < sides_of(column); side++) {
-        struct comparison result = compare(before, view, region, column, side);
-        json_t *entry = put_object(object, side_names[side]);
-        put_number(entry, "before", result.values[BEFORE]);
-        put_number(entry, "after", result.values[AFTER]);
-        put_number(entry, "change", result.change);
-        put_number(entry, "percent", result.percent);
+        struct change change = change_in(comparison, region, column, side);
+        json_open(json, side_names[side], '{');
+        write_number(json, "before", change.means[BEFORE].total);
+        write_number(json, "after", change.means[AFTER].total);
+        write_number(json, "change", change.difference);
+        write_number(json, "percent", change.percent);
+        if (!isnan(change.noise)) {
+            write_number(json, "noise", change.noise);
+            json_literal(json, "within_noise", change.is_within_noise ? "true" : "false");
+        }
+        json_close(json, '}');
     }
 }
 
-void export_diff_json(const struct run *before, const struct view *after) {
-    json_t *document = new_document();
-    put_run(put_object(document, "before"), before);
-    put_run(put_object(document, "after"), after->run);
-    print_json_regions(document, after, describe, before);
+void export_diff_json(const struct comparison *comparison, const struct view *view) {
+    struct json json = begin_export();
+    for (enum when when = 0; when < WHENS; when++) {
+        json_open(&json, when == BEFORE ? "before" : "after", '{');
+        write_number(&json, "runs", comparison->counted[when]);
+        write_run(&json, comparison->runs[when].items[0]);
+        json_close(&json, '}');
+    }
+    write_notes(&json, comparison->all);
+    finish_export(&json, view, describe, comparison);
 }
 
-static void finish_line(const struct csv_line *line, const void *before) {
-    struct comparison result = compare(before, line->view, line->region, line->column, line->side);
-    print_csv_number(result.values[BEFORE]);
-    print_csv_number(result.values[AFTER]);
-    print_csv_number(result.change);
-    print_csv_number(result.percent);
+static void finish_line(const struct csv_line *line, const void *comparison) {
+    struct change change = change_in(comparison, line->region, line->column, line->side);
+    long double numbers[] = {change.means[BEFORE].total,
+                             change.means[AFTER].total,
+                             change.difference,
+                             change.percent,
+                             change.noise,
+                             isnan(change.noise) ? NAN : (long double)change.is_within_noise};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) print_csv_number(numbers[i]);
 }
 
-void export_diff_csv(const struct run *before, const struct view *after) {
-    print_csv_lines(after, ",before,after,change,percent", finish_line, before);
+void export_diff_csv(const struct comparison *comparison, const struct view *view) {
+    print_csv_lines(view, &(struct csv_form){",before,after,change,percent,noise,within_noise",
+                                             finish_line, comparison, false});
+}
+
+static void say_growth(const struct region *region, const struct column *column,
+                       const struct change *change) {
+    char before[NUMBER_SIZE], after[NUMBER_SIZE], percent[NUMBER_SIZE] = "";
+    if (isfinite(change->percent))
+        snprintf(percent, sizeof percent, " by %.4Lg%%,", change->percent);
+    char *path = path_of(region);
+    char *text = tool_format("%s of %s grew%s from %s to %s", column->name, path, percent,
+                             show_number(change->means[BEFORE].total, false, before),
+                             show_number(change->means[AFTER].total, false, after));
+    char *shown = printable(text);
+    tool_warn("%s", shown);
+    free(shown);
+    free(text);
+    free(path);
+}
+
+int judge_growth(const struct comparison *comparison, const struct view *view, double percent,
+                 bool needs_each_column) {
+    enum { MOST_SAID = 20 };
+    size_t grown = 0, compared = 0;
+    const char *unjudged = NULL;
+    for (size_t i = 0; i < view->column_count; i++) {
+        size_t earlier = compared;
+        for (size_t at = 0; at < view->region_count; at++) {
+            struct change change =
+                change_in(comparison, view->regions[at], view->columns[i], INCLUSIVE);
+            compared += !isnan(change.percent);
+            if (change.means[BEFORE].is_partial || change.means[AFTER].is_partial)
+                unjudged = view->columns[i]->name;
+            /* Rounding must not make exactly `percent` a little more. */
+            if (change.percent > percent + 1e-9 && !change.is_within_noise && grown++ < MOST_SAID)
+                say_growth(view->regions[at], view->columns[i], &change);
+        }
+        if (needs_each_column && compared == earlier) unjudged = view->columns[i]->name;
+    }
+    if (grown > MOST_SAID) tool_warn("%zu more values grew", grown - MOST_SAID);
+    if (grown > 0) return STATUS_GREW;
+    if (!unjudged && compared > 0) return EXIT_SUCCESS;
+    char *name = printable(unjudged ? unjudged : "anything");
+    tool_warn("--fail-above cannot judge %s: it is partial, or not in both runs", name);
+    free(name);
+    return EXIT_FAILURE;
 }

@@ -1,15 +1,22 @@
-/* Two runs side by side. */
+/* A comparison in tables, JSON and CSV, and as a verdict. Each takes a view of its `all`. */
 #ifndef TOOLS_PAPI_REPORT_DIFF_H
 #define TOOLS_PAPI_REPORT_DIFF_H
 
-#include "papi_report/figures.h"
+#include "papi_report/comparison.h"
+#include "papi_report/table.h"
 
-/* Gives `after` the regions and columns that only `before` has, without values, and ties each
- * region to its match. The functions below take a view of `after`. */
-void align_runs(const struct run *before, struct run *after);
+struct layout diff_layout(const struct comparison *comparison);
 
-void print_diff(const struct run *before, const struct view *after);
-void export_diff_json(const struct run *before, const struct view *after);
-void export_diff_csv(const struct run *before, const struct view *after);
+void print_diff(const struct comparison *comparison, const struct view *view);
+void export_diff_json(const struct comparison *comparison, const struct view *view);
+void export_diff_csv(const struct comparison *comparison, const struct view *view);
+
+enum { STATUS_GREW = 3 };
+
+/* Names on standard error each inclusive value that grew by more than `percent` and beyond the
+ * noise, and returns the exit status. That is a failure if something could not be compared: a
+ * partial value, or with `needs_each_column` a column that either side lacks. */
+int judge_growth(const struct comparison *comparison, const struct view *view, double percent,
+                 bool needs_each_column);
 
 #endif

@@ -3,20 +3,27 @@
 #ifndef TOOLS_PAPI_REPORT_DOCUMENT_H
 #define TOOLS_PAPI_REPORT_DOCUMENT_H
 
+#include "papi_report/span.h"
+
 #include <jansson.h>
 
-/* It begins as zeros. No reference to a value may be taken or dropped. */
+/* It begins as zeros. No reference to a value in it may be taken or dropped. */
 struct document {
-    json_t *root;
     struct chunk *chunks;
 };
 
 /* Call it before any other use of Jansson. Running out of memory then fails the tool. */
 void documents_begin(void);
 
-/* Leaves `root` NULL, with the reason in `error`, if the bytes are not JSON. Thread-safe. */
-void document_parse(struct document *document, const char *bytes, size_t size, json_error_t *error);
+/* Adds a value. Returns NULL, with the reason in `error`, if the text is not JSON. Thread-safe. */
+json_t *document_parse(struct document *document, struct span text, json_error_t *error);
 
+/* Memory and a copy that last as long as its values. */
+void *document_allocate(struct document *document, size_t size);
+const char *document_copy(struct document *document, const char *text);
+
+/* Drops its values, and keeps a block for the next. */
+void document_clear(struct document *document);
 void document_free(struct document *document);
 
 #endif

@@ -7,46 +7,93 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const over_names[OVERS] = {"threads", "ranks", "nodes"};
+const char *const over_names[OVERS] = {"threads", "ranks", "nodes", "devices"};
 const char *const side_names[SIDES] = {"inclusive", "exclusive"};
 const char *const kind_names[] = {"time", "visits", "metric", "event"};
 
-static const struct statistics no_statistics = {0, NAN, NAN, NAN, NAN, 0};
+static struct figure no_figure(void) {
+    struct figure figure = {NAN, .share = 1, .level = NAN, .peak = NAN};
+    for (enum over over = 0; over < OVERS; over++)
+        figure.over[over] = (struct statistics){0, NAN, NAN, NAN, NAN, NULL};
+    return figure;
+}
 
-static struct statistics statistics_of(const struct spread *spread, const struct column *column) {
-    if (spread->count == 0) return no_statistics;
+enum side sides_of(const struct column *column) {
+    return column->is_level || column->kind == KIND_VISITS ? EXCLUSIVE : SIDES;
+}
+
+/* What is left beside inner regions is a difference of two clocks, and lies at other moments in
+ * each thread. A rate over it could exceed what the threads can do. */
+static bool has_side(const struct region *region, const struct column *column, enum side side) {
+    return side < sides_of(column) &&
+           !(side == EXCLUSIVE && column->is_rate && region->has_inner_regions);
+}
+
+static enum over over_to_total(const struct column *column) {
+    if (column->scope == SCOPE_THREAD) return OVER_THREADS;
+    if (column->scope == SCOPE_PROCESS || column->kind == KIND_METRIC) return OVER_RANKS;
+    return column->has_devices ? OVER_DEVICES : OVER_NODES;
+}
+
+enum over finest_over(const struct run *run, const struct column *column) {
+    enum over over = over_to_total(column);
+    return over == OVER_THREADS && run->thread_count <= run->rank_count && !run->has_threads
+               ? OVER_RANKS
+               : over;
+}
+
+size_t count_over(const struct run *run, enum over over) {
+    const size_t counts[OVERS] = {run->thread_count, run->rank_count, run->node_count,
+                                  json_object_size(run->device_places)};
+    return counts[over];
+}
+
+static struct spread spread_of(const struct region *region, const struct column *column,
+                               enum over over, enum side side) {
+    const struct tally *tally = over == OVER_THREADS ? &region->threads
+                                : over == OVER_RANKS ? &region->ranks
+                                                     : &region->nodes;
+    return tally_spread(tally, column->position, side);
+}
+
+static struct statistics statistics_of(const struct run *run, struct spread spread,
+                                       const struct column *column) {
+    if (spread.count == 0) return no_figure().over[0];
     long double unit = column->kind == KIND_TIME ? 1e9L : 1;
     /* A mean of ratios would mislead. */
-    long double mean = column->kind == KIND_METRIC ? NAN : spread->sum / spread->count;
-    bool is_load = !column->is_level && spread->lowest >= 0 && mean > 0;
-    return (struct statistics){spread->count,
-                               spread->lowest / unit,
+    bool has_mean = column->kind != KIND_METRIC && column->combine != COMBINE_NONE;
+    long double mean = has_mean ? spread.sum / spread.count : NAN;
+    bool is_load = !column->is_level && spread.lowest >= 0 && mean > 0;
+    return (struct statistics){spread.count,
+                               spread.lowest / unit,
                                mean / unit,
-                               spread->highest / unit,
-                               is_load ? fmaxl(100 * (spread->highest - mean) / mean, 0) : NAN,
-                               spread->highest_at};
+                               spread.highest / unit,
+                               is_load ? fmaxl(100 * (spread.highest - mean) / mean, 0) : NAN,
+                               &run->places[spread.highest_at]};
 }
 
-static const struct spread *spread_to_total(const struct region *region,
-                                            const struct column *column, enum side side) {
-    const struct cell *cell = &region->cells[column->position];
-    return column->scope == SCOPE_THREAD ? &cell->threads[side] : &cell->ranks[side];
+static bool is_partial(const struct run *run, const struct region *region,
+                       const struct column *column, enum side side) {
+    enum over over = over_to_total(column);
+    if (over == OVER_DEVICES) return cell_of(region, column->position)->lacks_device;
+    size_t visitors = over == OVER_NODES
+                          ? region->node_count
+                          : spread_of(region, run->columns[TIME_COLUMN], over, INCLUSIVE).count;
+    return spread_of(region, column, over, side).count < visitors;
 }
 
-static bool is_partial(const struct region *region, const struct column *column, enum side side) {
-    const struct cell *time = &region->cells[TIME_COLUMN];
-    const size_t visitors[SCOPES] = {time->threads[INCLUSIVE].count, time->ranks[INCLUSIVE].count,
-                                     time->pick_count};
-    return spread_to_total(region, column, side)->count < visitors[column->scope];
-}
-
-/* A level has one only where it is the sole value. */
+/* Levels of several threads or nodes have no sum. A variable sums the devices of one node, though,
+ * as it would in one process. */
 static long double total_of(const struct run *run, const struct region *region,
                             const struct column *column, enum side side) {
-    const struct spread *spread = spread_to_total(region, column, side);
-    bool may_add = !column->is_level && !(column->scope == SCOPE_NODE && run->lacks_hosts);
-    if (spread->count == 0 || (spread->count > 1 && !may_add)) return NAN;
-    return column->kind == KIND_TIME ? spread->sum / 1e9L : spread->sum;
+    struct spread spread = spread_of(region, column, over_to_total(column), side);
+    if (spread.count == 0) return NAN;
+    if (column->combine == COMBINE_MAXIMUM) return spread.highest;
+    if (column->combine == COMBINE_MINIMUM) return spread.lowest;
+    bool may_add = column->is_level ? column->has_devices && region->node_count == 1
+                                    : !(column->scope == SCOPE_NODE && run->lacks_hosts);
+    if (spread.count > 1 && !may_add) return NAN;
+    return column->kind == KIND_TIME ? spread.sum / 1e9L : spread.sum;
 }
 
 /* Its terms must all cover the same work, so none may be partial. */
@@ -56,38 +103,79 @@ static void evaluate(const struct run *run, const struct region *region,
     for (size_t i = 0; i < metric->term_count; i++) {
         const struct column *term = run->columns[metric->terms[i]];
         values[term->position] =
-            is_partial(region, term, side) ? NAN : (double)total_of(run, region, term, side);
-        figure->share = fmin(figure->share, region->cells[term->position].share);
+            is_partial(run, region, term, side) ? NAN : (double)total_of(run, region, term, side);
+        figure->share = fmin(figure->share, cell_of(region, term->position)->share);
     }
-    const struct spread *time = &region->cells[TIME_COLUMN].threads[side];
-    double value = papillon_metric_evaluate(metric->compiled, values, time->highest / 1e9);
-    if (time->count > 0 && isfinite(value)) figure->total = value;
+    struct spread time = tally_spread(&region->threads, TIME_COLUMN, side);
+    double value = papillon_metric_evaluate(metric->compiled, values, time.highest / 1e9);
+    if (time.count > 0 && isfinite(value)) figure->total = value;
     free(values);
+}
+
+static void set_level(const struct region *region, const struct column *column,
+                      struct figure *figure) {
+    const struct statistics *all = &figure->over[over_to_total(column)];
+    figure->level = column->combine == COMBINE_MAXIMUM || all->count == 1 ? all->highest
+                    : column->combine == COMBINE_MINIMUM                  ? all->lowest
+                                                                          : all->mean;
+    struct spread peaks = spread_of(region, column, over_to_total(column), PEAK);
+    if (peaks.count > 0) figure->peak = peaks.highest;
 }
 
 struct figure figure_of(const struct run *run, const struct region *region,
                         const struct column *column, enum side side) {
-    struct figure figure = {NAN, .share = 1, {no_statistics, no_statistics, no_statistics}};
-    if (!region || !column) return figure;
-    const struct cell *cell = &region->cells[column->position];
-    bool is_by_node = column->scope == SCOPE_NODE && column->kind == KIND_EVENT;
-    figure.share = cell->share;
-    figure.over[OVER_THREADS] = statistics_of(&cell->threads[side], column);
-    figure.over[is_by_node ? OVER_NODES : OVER_RANKS] = statistics_of(&cell->ranks[side], column);
+    struct figure figure = no_figure();
+    if (!region || !column || !has_side(region, column, side)) return figure;
+    figure.share = cell_of(region, column->position)->share;
+    enum over over = over_to_total(column);
+    figure.over[over] = statistics_of(run, spread_of(region, column, over, side), column);
+    if (over == OVER_THREADS)
+        figure.over[OVER_RANKS] =
+            statistics_of(run, spread_of(region, column, OVER_RANKS, side), column);
     if (column->kind == KIND_METRIC) {
         evaluate(run, region, column, side, &figure);
-    } else if (!column->is_level) {
+    } else if (column->is_level) {
+        set_level(region, column, &figure);
+    } else {
         figure.total = total_of(run, region, column, side);
-        figure.is_partial = !isnan(figure.total) && is_partial(region, column, side);
+        figure.is_partial = !isnan(figure.total) && is_partial(run, region, column, side);
     }
     return figure;
 }
 
-double run_seconds(const struct run *run) {
-    long double sum = 0;
-    for (const struct region *region = run->root.first_child; region; region = region->next_sibling)
-        sum += region->cells[TIME_COLUMN].threads[INCLUSIVE].sum;
-    return (double)(sum / 1e9L);
+struct figure figure_in(const struct sample *sample, const struct region *region,
+                        const struct column *column, enum side side) {
+    struct figure figure = no_figure();
+    if (!has_side(region, column, side)) return figure;
+    const struct amount *amount = &sample->amounts->in[column->position];
+    figure.share = amount->share;
+    if (column->is_level && column->kind == KIND_EVENT) {
+        figure.level = amount->value[INCLUSIVE];
+        figure.peak = amount->value[PEAK];
+    } else {
+        figure.total = amount->value[side] / (column->kind == KIND_TIME ? 1e9L : 1);
+    }
+    return figure;
+}
+
+double run_seconds(const struct run *run) { return (double)(run->nanoseconds / 1e9L); }
+
+double seconds_in(const struct region *region, enum side side) {
+    return (double)(tally_spread(&region->threads, TIME_COLUMN, side).sum / 1e9L);
+}
+
+static int longest_first(const void *one, const void *other, void *side) {
+    const struct region *a = *(struct region *const *)one, *b = *(struct region *const *)other;
+    double first = seconds_in(a, *(enum side *)side), second = seconds_in(b, *(enum side *)side);
+    return first != second ? ORDER_OF(second, first) : ORDER_OF(a->id, b->id);
+}
+
+const struct region **longest_of(const void *regions, size_t *count, size_t most, enum side side) {
+    const struct region **copy = tool_allocate(*count, sizeof *copy);
+    memcpy(copy, regions, *count * sizeof *copy);
+    qsort_r(copy, *count, sizeof *copy, longest_first, &side);
+    if (*count > most) *count = most;
+    return copy;
 }
 
 static bool matches(const char *pattern, const struct column *column) {
@@ -97,7 +185,7 @@ static bool matches(const char *pattern, const struct column *column) {
 
 struct view view_new(const struct run *run, const text_list_t *patterns, size_t depth) {
     struct view view = {run, tool_allocate(run->column_count, sizeof *view.columns),
-                        tool_allocate(run->region_count, sizeof *view.regions), 0, 0};
+                        tool_allocate(run->region_count, sizeof *view.regions), .depth = depth};
     bool *is_chosen = tool_allocate(run->column_count, sizeof *is_chosen);
     for (size_t pattern = 0; pattern < patterns->count; pattern++) {
         bool is_found = false;
@@ -135,9 +223,15 @@ char *path_of(const struct region *region) {
     return path;
 }
 
-char *size_of(const struct run *run) {
-    return tool_format(run->lacks_hosts ? "%zu rank%s, %zu thread%s"
-                                        : "%zu rank%s, %zu thread%s, %zu node%s",
-                       run->rank_count, plural(run->rank_count), run->thread_count,
-                       plural(run->thread_count), run->hosts.count, plural(run->hosts.count));
+char *name_of(const struct run *run, const struct place *place) {
+    if (place->device || place->rank < 0)
+        return tool_format("%s", place->device ? place->device : place->host);
+    char rank[NUMBER_SIZE] = "", process[NUMBER_SIZE] = "", thread[NUMBER_SIZE] = "";
+    if (place->is_further_process) snprintf(process, sizeof process, " pid %lld", place->pid);
+    if (place->thread >= 0 && run->has_threads)
+        snprintf(thread, sizeof thread, " thread %lld", place->thread);
+    if (run->rank_count > 1 || run->launched_ranks > 1 || (!*process && !*thread))
+        snprintf(rank, sizeof rank, " rank %lld", place->rank);
+    char *name = tool_format("%s%s%s", rank, process, thread);
+    return memmove(name, name + 1, strlen(name));
 }

@@ -1,12 +1,13 @@
 #include "papi_report/listing.h"
 
 #include "common/ascii.h"
-#include "papi_report/run.h"
+#include "papi_report/arrays.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct listing {
@@ -14,7 +15,12 @@ struct listing {
     size_t count;
 };
 
-static bool is_report(const char *name) { return ascii_matches("rank_*.json", name); }
+/* PAPI 6 gave its files no suffix. */
+static bool is_report(const char *name) {
+    const char *number = ascii_after(name, "rank_");
+    return ascii_matches("rank_*.json", name) ||
+           (number && *number && !number[strspn(number, "0123456789")]);
+}
 
 static void add_file(struct listing *listing, char *path) {
     const char *name = basename(path);
@@ -59,7 +65,37 @@ static int compare_sources(const void *one, const void *other) {
     return step ? (int)step : strverscmp(a->path, b->path);
 }
 
-struct source *list_sources(char *const *paths, size_t path_count, size_t *count) {
+static int is_visible(const struct dirent *entry) { return *entry->d_name != '.'; }
+
+static bool holds_run(const char *path) {
+    struct listing listing = {0};
+    bool is_found = add_path(&listing, path) || add_output_of(&listing, path);
+    sources_free(listing.items, listing.count);
+    return is_found;
+}
+
+void list_repeats(const char *path, text_list_t *repeats) {
+    size_t before = repeats->count;
+    struct dirent **entries = NULL;
+    int count = holds_run(path) ? 0 : scandir(path, &entries, is_visible, versionsort);
+    for (int i = 0; i < count; free(entries[i++])) {
+        char *inner = tool_format("%s/%s", path, entries[i]->d_name);
+        struct stat status;
+        if (stat(inner, &status) == 0 && S_ISDIR(status.st_mode) && holds_run(inner))
+            text_list_add(repeats, inner);
+        else
+            free(inner);
+    }
+    free(entries);
+    if (repeats->count == before) text_list_add(repeats, tool_format("%s", path));
+}
+
+void sources_free(struct source *sources, size_t count) {
+    for (size_t i = 0; i < count; i++) free(sources[i].path);
+    free(sources);
+}
+
+struct source *list_sources(const char *const *paths, size_t path_count, size_t *count) {
     struct listing listing = {0};
     for (size_t i = 0; i < path_count; i++)
         if (!add_path(&listing, paths[i]) && !add_output_of(&listing, paths[i]))

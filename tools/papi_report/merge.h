@@ -5,16 +5,22 @@
 
 #include "papi_report/columns.h"
 
+struct merge_settings {
+    struct groups groups;
+    bool is_flat;
+    bool keeps_bars;
+    bool keeps_samples;
+    enum over samples_over; /* threads, ranks or nodes */
+};
+
 struct merger {
     struct run *run;
-    const struct groups *groups;
+    struct merge_settings settings;
 
     /* The rest begins as zeros. */
-    struct region *open[STAGES]; /* lists of the regions that the current one has visited */
-    long long rank;
+    struct region *pending[STAGES]; /* lists of the regions that the current one has visited */
+    uint32_t rank_place;
     size_t rank_bin;
-    bool has_rank;
-    json_t *host_positions;
 };
 
 /* The files of one rank must come in a row. `bin` is below MOST_BINS and never falls. `host` is

@@ -1,26 +1,38 @@
 #include "papi_report/page.h"
 
 #include "papi_report/charts.h"
+#include "papi_report/diff.h"
+#include "papi_report/findings.h"
+#include "papi_report/html.h"
+#include "papi_report/origins.h"
 #include "papi_report/summary.h"
+#include "papi_report/time_chart.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-extern const char page_style[];
-__asm__(".pushsection .rodata\n"
-        ".globl page_style\n"
-        ".hidden page_style\n"
-        "page_style: .incbin \"" STYLE_FILE "\"\n"
-        ".byte 0\n"
-        ".popsection");
+enum { MOST_ROWS = 200 };
 
-enum { MOST_ROWS = 200, MOST_NOTES = 100 };
-
-static void print_element(const char *tag, const char *text) {
-    printf("<%s>", tag);
-    print_escaped(text);
-    printf("</%s>", tag);
+static const char *subject_of(const struct run *run) {
+    return run->command ? run->command : run->source;
 }
+
+/* Takes `text`, which came from malloc or is NULL. */
+static void print_paragraph(const char *class, char *text) {
+    if (!text) return;
+    printf("<p class=\"%s\">", class);
+    print_escaped(text);
+    puts("</p>");
+    free(text);
+}
+
+static void say_if_fewer(const struct view *fewer, const struct view *view) {
+    if (fewer->region_count < view->region_count)
+        printf("<p>These are the %zu longest of %zu regions; --csv and --json have all.</p>\n",
+               fewer->region_count, view->region_count);
+}
+
+/* ---- One run ---- */
 
 static void print_fact(long double number, const char *noun, bool may_be_plural) {
     char text[NUMBER_SIZE];
@@ -29,151 +41,178 @@ static void print_fact(long double number, const char *noun, bool may_be_plural)
 }
 
 static void print_header(const struct run *run) {
-    const char *subject = run->command ? run->command : run->source;
-    fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-          "<meta http-equiv=\"Content-Security-Policy\" "
-          "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
-          stdout);
-    print_element("title", subject);
-    printf("\n<style>\n%s</style></head><body>\n<header><div>", page_style);
-    print_element("h1", subject);
+    fputs("<div>", stdout);
+    print_element("h1", subject_of(run));
     print_element("p", run->cpu ? run->cpu : "");
+    print_paragraph("period", period_of(run));
     puts("</div><ul>");
     double longest = 0;
     for (const struct region *region = run->root.first_child; region; region = region->next_sibling)
-        longest = fmax(longest, region->cells[TIME_COLUMN].threads[INCLUSIVE].highest);
+        longest = fmax(longest, tally_spread(&region->threads, TIME_COLUMN, INCLUSIVE).highest);
     print_fact(longest / 1e9, "seconds, longest region", false);
     print_fact(run->region_count, "region", true);
     print_fact(run->thread_count, "thread", true);
     print_fact(run->rank_count, "rank", true);
-    if (!run->lacks_hosts) print_fact(run->hosts.count, "node", true);
+    if (!run->lacks_hosts) print_fact(run->node_count, "node", true);
     puts("</ul></header><main>");
+    print_paragraph("alert wide", ending_of(run));
 }
 
-/* The values of `notes` are reasons, or numbers of files. */
-static void print_notes(json_t *notes, const char *noun, bool is_open) {
-    size_t count = json_object_size(notes), shown = 0;
-    if (count == 0) return;
-    printf("<details class=\"wide\"%s><summary>%zu %s%s</summary><ul>\n", is_open ? " open" : "",
-           count, noun, plural(count));
-    const char *text;
-    json_t *value;
-    json_object_foreach(notes, text, value) {
-        if (shown++ == MOST_NOTES) break;
-        fputs("<li>", stdout);
-        print_escaped(text);
-        if (json_is_string(value)) print_element("small", json_string_value(value));
-        if (json_integer_value(value) > 1)
-            printf("<small>%lld files</small>", json_integer_value(value));
+static void print_finding_cards(const struct run *run) {
+    struct findings findings = findings_of(run);
+    if (findings.count == 0) return;
+    printf("<section class=\"wide\"><h2>%s</h2><ol class=\"findings\">\n", findings.title);
+    for (const struct finding *finding = findings.items; finding < findings.items + findings.count;
+         finding++) {
+        fputs("<li><b>", stdout);
+        print_element("bdi", finding->name);
+        printf("</b> %s", finding->time);
+        for (enum remark remark = 0; remark < REMARKS; remark++)
+            if (finding->remarks[remark]) print_element("p", finding->remarks[remark]);
         puts("</li>");
     }
-    puts(shown > MOST_NOTES ? "<li>The rest are in --json.</li></ul></details>"
-                            : "</ul></details>");
+    puts("</ol></section>");
+    findings_free(&findings);
 }
 
-static void print_headings(const struct table *table, const char *title, bool has_strips) {
-    fputs("<thead><tr class=\"spans\"><td></td>", stdout);
-    for (size_t field = 0; table->headings[field].name;) {
-        const char *span = table->headings[field].span;
-        size_t width = 0;
-        for (; table->headings[field].name && table->headings[field].span == span; field++)
-            width += table->widths[field] > 0;
-        if (width > 0 && span) printf("<th colspan=\"%zu\">%s</th>", width, span);
-        if (width > 0 && !span) printf("<td colspan=\"%zu\"></td>", width);
-    }
-    fputs("</tr><tr>", stdout);
-    print_element("th", title);
-    for (size_t field = 0; table->headings[field].name; field++)
-        if (table->widths[field] > 0) print_element("th", table->headings[field].name);
-    puts(has_strips ? "<th>By rank</th></tr></thead>" : "</tr></thead>");
+struct page {
+    const struct run *run;
+    struct palette palette;
+};
+
+static void print_colour(const struct row *row, const void *page) {
+    printf("<i class=\"c%zu\"></i>", colour_of(&((const struct page *)page)->palette, row->region));
 }
 
-/* A table of the given columns in the view's regions: one of the two lists has one entry. */
-static void print_table(const struct view *view, const struct column **columns, size_t count,
-                        const char *title, const struct palette *palette) {
-    const struct run *run = view->run;
-    double seconds = run_seconds(run);
-    bool has_strips = run->rank_count > 1, is_sole = view->region_count == 1;
-    struct table table = {summary_headings, .groups_digits = true};
-    for (size_t i = 0; i < count * view->region_count; i++) {
-        const struct region *region = view->regions[i / count];
-        char *label = title_of(columns[i % count]);
-        table_add_row(&table, is_sole ? label : region->name, region->depth);
-        fill_summary_row(&table, view, region, columns[i % count], &seconds);
-        free(label);
-    }
-    fputs("<div class=\"panel\"><table>", stdout);
-    print_headings(&table, title, has_strips);
-    for (size_t i = 0; i < table.count; i++) {
-        const struct row *row = &table.rows[i];
-        const struct region *region = view->regions[i / count];
-        printf("<tr><th style=\"padding-left:%zuem\" title=\"", row->depth);
-        print_escaped(row->label);
-        fputs("\">", stdout);
-        if (!is_sole) printf("<i class=\"c%zu\"></i>", colour_of(palette, region));
-        print_element("bdi", row->label);
-        fputs("</th>", stdout);
-        for (size_t field = 0; table.headings[field].name; field++)
-            if (table.widths[field] > 0)
-                print_element("td", row->fields[field] ? row->fields[field] : "");
-        if (has_strips) {
-            fputs("<td class=\"strip\">", stdout);
-            print_rank_strip(run, &region->cells[columns[i % count]->position]);
-            fputs("</td>", stdout);
-        }
-        puts("</tr>");
-    }
-    puts("</table></div>");
-    table_clear(&table);
+static void print_ranks(const struct row *row, const void *page) {
+    print_rank_strip(((const struct page *)page)->run, cell_of(row->region, row->column->position));
 }
 
-static void print_tabs(const struct view *view, const struct palette *palette) {
-    for (size_t i = 0; i < view->column_count; i++) {
-        printf("<input type=\"radio\" name=\"tab\" id=\"tab%zu\"%s><label for=\"tab%zu\">", i,
-               i == 0 ? " checked" : "", i);
-        print_escaped(view->columns[i]->name);
-        fputs("</label>", stdout);
-        char *title = title_of(view->columns[i]);
-        print_table(view, view->columns + i, 1, title, palette);
-        free(title);
-    }
-}
-
-static void print_numbers(const struct view *view, const struct palette *palette) {
+static void print_numbers(const struct view *view, const struct page *page) {
     struct view fewer = longest_regions(view, MOST_ROWS);
+    struct layout layout = summary_layout();
     fputs("<section class=\"wide\"><h2>Counts and metrics <small>Exclusive leaves out inner "
-          "regions. Imbalance is how far the maximum is above the mean.</small></h2>"
-          "<div class=\"tabs\">\n",
+          "regions. Imbalance is how far the maximum is above the mean.</small></h2>",
           stdout);
-    if (fewer.region_count == 1)
-        print_table(&fewer, fewer.columns, fewer.column_count, fewer.regions[0]->name, palette);
-    else
-        print_tabs(&fewer, palette);
-    puts("</div>");
-    if (fewer.region_count < view->region_count)
-        printf("<p>These are the %zu longest of %zu regions; --csv and --json have all.</p>\n",
-               fewer.region_count, view->region_count);
+    print_html_tables(&fewer, &layout,
+                      &(struct decoration){fewer.region_count > 1 ? print_colour : NULL, "By rank",
+                                           view->run->rank_count > 1 ? print_ranks : NULL, page});
+    say_if_fewer(&fewer, view);
     if (view->run->rank_count > view->run->bin_count)
         puts("<p>A bar by rank stands for neighbouring ranks: solid up to the least of them, and "
              "pale up to the greatest.</p>");
-    for (size_t i = 0; table_footnote(i); i++) print_element("p", table_footnote(i));
     puts("</section>");
     free(fewer.regions);
 }
 
-void print_page(const struct view *view) {
+void print_page(const struct view *view, const struct groups *groups) {
     const struct run *run = view->run;
-    struct palette palette = palette_of(run);
+    struct page page = {run, palette_of(run)};
+    begin_page(subject_of(run));
     print_header(run);
-    print_notes(run->skipped, "skipped file", true);
-    print_notes(run->notes, "note", json_object_size(run->notes) <= 3);
-    print_region_chart(view, &palette);
+    print_notes(run);
+    print_finding_cards(run);
+    print_region_chart(view, &page.palette);
     print_topdown_chart(view);
-    print_rank_chart(run, &palette);
+    print_rank_chart(run, &page.palette);
+    print_time_chart(view, groups);
     if (view->region_count > 0)
-        print_numbers(view, &palette);
+        print_numbers(view, &page);
     else
         puts("<section>No region was completed.</section>");
-    printf("</main><footer>papi_report, Papillon %s</footer></body></html>\n", papillon_version());
+    end_page();
+}
+
+/* ---- A comparison ---- */
+
+static void print_half(const struct comparison *comparison, enum when when) {
+    const struct run *run = comparison->runs[when].items[0];
+    size_t count = comparison->counted[when];
+    printf("<section><h2>%s <small>", when == BEFORE ? "Before" : "After");
+    printf(count > 1 ? "the mean of %zu runs" : "%zu run", count);
+    fputs("</small></h2>", stdout);
+    print_element("bdi", subject_of(run));
+    print_paragraph("size", size_of(run));
+    print_paragraph("period", period_of(run));
+    print_paragraph("alert", ending_of(run));
+    puts("</section>");
+}
+
+/* Every bar has the same scale, on which a change of 100% reaches the edge. */
+static void print_change_bar(const struct row *row, const void *comparison) {
+    struct change change = change_in(comparison, row->region, row->column, INCLUSIVE);
+    if (isnan(change.percent)) return;
+    long double reach = fminl(fabsl(change.percent), 100) / 2;
+    long double noise = 100 * change.noise / fabsl(change.means[BEFORE].total);
+    fputs("<div class=\"change\">", stdout);
+    if (noise > 0)
+        printf("<i class=\"noise\" style=\"left:%.2Lf%%;width:%.2Lf%%\"></i>",
+               50 - fminl(noise, 100) / 2, fminl(noise, 100));
+    printf("<i class=\"%s\" style=\"left:%.2Lf%%;width:%.2Lf%%\"></i></div>",
+           change.is_within_noise ? "unsure"
+           : change.percent > 0   ? "grew"
+                                  : "fell",
+           change.percent > 0 ? 50 : 50 - reach, reach);
+}
+
+struct ranking {
+    double seconds;
+    const struct region *region;
+};
+
+static int longest_first(const void *one, const void *other) {
+    const struct ranking *a = one, *b = other;
+    return a->seconds != b->seconds ? ORDER_OF(b->seconds, a->seconds)
+                                    : ORDER_OF(a->region->id, b->region->id);
+}
+
+static int in_tree_order(const void *one, const void *other) {
+    return ORDER_OF(((const struct ranking *)one)->region->id,
+                    ((const struct ranking *)other)->region->id);
+}
+
+/* Those that are longest, before or after. The caller frees the regions. */
+static struct view longest_compared(const struct comparison *comparison, const struct view *view) {
+    struct ranking *all = tool_allocate(view->region_count, sizeof *all);
+    for (size_t i = 0; i < view->region_count; i++) {
+        struct change time =
+            change_in(comparison, view->regions[i], view->run->columns[TIME_COLUMN], INCLUSIVE);
+        all[i] = (struct ranking){(double)fmaxl(time.means[BEFORE].total, time.means[AFTER].total),
+                                  view->regions[i]};
+    }
+    struct view fewer = *view;
+    if (fewer.region_count > MOST_ROWS) fewer.region_count = MOST_ROWS;
+    qsort(all, view->region_count, sizeof *all, longest_first);
+    qsort(all, fewer.region_count, sizeof *all, in_tree_order);
+    fewer.regions = tool_allocate(fewer.region_count, sizeof *fewer.regions);
+    for (size_t i = 0; i < fewer.region_count; i++) fewer.regions[i] = all[i].region;
+    free(all);
+    return fewer;
+}
+
+void print_diff_page(const struct comparison *comparison, const struct view *view) {
+    const char *subject = subject_of(comparison->runs[AFTER].items[0]);
+    begin_page(subject);
+    print_element("h1", subject);
+    puts("</header><main>");
+    for (enum when when = 0; when < WHENS; when++) print_half(comparison, when);
+    print_notes(comparison->all);
+    struct view fewer = longest_compared(comparison, view);
+    struct layout layout = diff_layout(comparison);
+    fputs("<section class=\"wide\"><h2>Changes <small>Times are those of the longest thread."
+          "</small></h2>",
+          stdout);
+    print_html_tables(&fewer, &layout,
+                      &(struct decoration){NULL, "Inclusive, -100% to +100%", print_change_bar,
+                                           comparison});
+    fputs("<ul class=\"keys\"><li><i class=\"fell\"></i>fell</li><li><i class=\"grew\"></i>grew</li>",
+          stdout);
+    puts(comparison->counted[BEFORE] + comparison->counted[AFTER] > WHENS
+             ? "<li><i class=\"unsure\"></i>within the noise</li>"
+               "<li><i class=\"noise\"></i>noise</li></ul>"
+             : "</ul><p>These are single runs, so their noise is not known.</p>");
+    say_if_fewer(&fewer, view);
+    puts("</section>");
+    free(fewer.regions);
+    end_page();
 }

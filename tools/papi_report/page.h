@@ -1,9 +1,11 @@
-/* A run as one web page, which has no script and loads nothing. */
+/* A run, or a comparison, as one web page. */
 #ifndef TOOLS_PAPI_REPORT_PAGE_H
 #define TOOLS_PAPI_REPORT_PAGE_H
 
-#include "papi_report/figures.h"
+#include "papi_report/comparison.h"
 
-void print_page(const struct view *view);
+/* The run must be flat or have `by_name`. */
+void print_page(const struct view *view, const struct groups *groups);
+void print_diff_page(const struct comparison *comparison, const struct view *view);
 
 #endif

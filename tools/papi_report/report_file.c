@@ -1,17 +1,17 @@
 #include "papi_report/report_file.h"
 
-#include "common/command/tool.h"
+#include "papi_report/arrays.h"
+#include "papi_report/papi6.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NEWEST_FORMAT = 1, MOST_EVENTS = 4096, MOST_READINGS = 100000000 };
-static const double LARGEST_NUMBER = 1e100; /* so that no sum or product overflows */
-static const double LARGEST_ID = 1e15;
+enum { NEWEST_FORMAT = 1 };
 
 const char *const scope_names[SCOPES] = {"thread", "process", "node"};
+const char *const combine_names[COMBINES] = {"last", "mean", "maximum", "minimum", "none"};
 
 bool damaged(struct report_file *file, const char *format, ...) {
     va_list arguments;
@@ -26,46 +26,12 @@ const char *text_at(const json_t *object, const char *key, const char *fallback)
     return text ? text : fallback;
 }
 
-/* These return NAN for what is not a number. */
-static double number_in(const char *text) {
-    char *end;
-    double number = strtod(text, &end);
-    return end > text && !*end && fabs(number) < LARGEST_NUMBER ? number : NAN;
-}
-
-static double number_of(const json_t *value) {
-    if (json_is_object(value)) value = json_object_get(value, "region_value");
-    if (json_is_string(value)) return number_in(json_string_value(value));
-    double number = json_number_value(value);
-    return json_is_number(value) && fabs(number) < LARGEST_NUMBER ? number : NAN;
-}
-
-static double number_at(const json_t *object, const char *key, double fallback) {
-    const json_t *value = json_object_get(object, key);
-    return value ? number_of(value) : fallback;
-}
-
 /* Returns -1 if it is not known. */
 static double id_at(const json_t *object, const char *key) {
     return json_is_null(json_object_get(object, key)) ? -1 : number_at(object, key, -1);
 }
 
-static bool is_id(double number) {
-    return number >= -1 && number < LARGEST_ID && number == floor(number);
-}
-
 /* ---- What was measured, and where ---- */
-
-/* PAPI's files give no scope, but its components are known. */
-static const char *scope_in_papi(const char *component) {
-    static const char *const node_wide[] = {
-        "perf_event_uncore", "rapl",        "powercap",      "powercap_ppc", "libmsr",   "coretemp",
-        "lmsensors",         "sensors_ppc", "net",           "infiniband",   "lustre",   "mx",
-        "stealtime",         "micpower",    "host_micpower", "nvml",         "rocm_smi", "pcp"};
-    for (size_t i = 0; i < COUNT_OF(node_wide); i++)
-        if (strcmp(component, node_wide[i]) == 0) return "node";
-    return strcmp(component, "io") == 0 ? "process" : "thread";
-}
 
 static bool read_events(struct report_file *file, json_t *definitions) {
     if (json_object_size(definitions) > MOST_EVENTS)
@@ -75,16 +41,25 @@ static bool read_events(struct report_file *file, json_t *definitions) {
     json_t *definition;
     json_object_foreach(definitions, name, definition) {
         const char *type = text_at(definition, "type", "");
-        const char *scope =
-            text_at(definition, "scope", scope_in_papi(text_at(definition, "component", "")));
+        const char *component = text_at(definition, "component", "");
+        const char *scope = text_at(definition, "scope", scope_names[scope_in_papi(component)]);
+        const char *combine = text_at(definition, "combine", combine_names[COMBINE_LAST]);
+        const char *device = text_at(definition, "device", "");
         struct event event = {name, text_at(definition, "unit", ""),
                               number_at(definition, "scale", 1),
                               .is_level = strcmp(type, "instant") == 0,
                               .definition = text_at(definition, "definition", "")};
+        /* A way to combine that a later version adds is taken as none. */
+        while (event.is_level && event.combine < COMBINE_NONE &&
+               strcmp(combine, combine_names[event.combine]) != 0)
+            event.combine++;
+        event.is_running_total =
+            event.is_level && event.combine == COMBINE_LAST && !has_sensors(component);
         while (event.scope < SCOPES && strcmp(scope, scope_names[event.scope]) != 0) event.scope++;
         if ((!event.is_level && strcmp(type, "delta") != 0) || event.scope == SCOPES ||
             isnan(event.scale))
             return damaged(file, "event \"%s\" has no valid type, scope or scale", name);
+        if (*device && event.scope == SCOPE_NODE) event.device = device;
         file->events[file->event_count++] = event;
     }
     return true;
@@ -114,6 +89,10 @@ static bool read_origin(struct report_file *file, const json_t *origin, const js
     file->run = text_at(origin, "run", NULL);
     file->command = text_at(origin, "command", NULL);
     file->host = text_at(origin, "host", NULL);
+    file->cut_short = text_at(origin, "cut_short", NULL);
+    file->began = number_at(origin, "began", NAN);
+    file->written = number_at(origin, "written", NAN);
+    file->is_from_papi_stat = strcmp(text_at(origin, "source", ""), "papi_stat") == 0;
     file->problems = json_object_get(origin, "problems");
     file->metrics = json_object_get(origin, "metrics");
     for (size_t i = 0; i < json_array_size(file->metrics); i++)
@@ -124,117 +103,243 @@ static bool read_origin(struct report_file *file, const json_t *origin, const js
 
 /* ---- Records ---- */
 
-/* Returns the key that is at fault, or NULL. */
-static const char *read_values(const struct report_file *file, struct record *record,
-                               const json_t *entry, const json_t *details) {
-    record->name = text_at(entry, "name", NULL);
-    record->visits = number_at(entry, "region_count", 1);
-    record->nanoseconds = number_at(entry, "real_time_nsec", NAN);
-    record->has_unfinished_visits = number_at(details, "unfinished", 0) > 0;
-    if (!record->name) return "name";
-    if (!(record->visits >= 1)) return "region_count";
-    if (!(record->nanoseconds >= 0)) return "real_time_nsec";
+/* After PAPI_hl_read, a value is an object. */
+static double value_of(const json_t *value) {
+    return json_is_object(value) ? number_at(value, "region_value", NAN) : number_of(value);
+}
 
-    const json_t *more = json_object_get(details, "values");
-    const json_t *shares = json_object_get(details, "shares");
-    for (size_t i = 0; i < file->event_count; i++) {
-        const struct event *event = &file->events[i];
-        const json_t *value = json_object_get(more, event->name);
-        if (!value) value = json_object_get(entry, event->name);
-        struct reading reading = {number_of(value) * event->scale,
-                                  number_at(shares, event->name, 1)};
-        if ((value && isnan(reading.value)) || !(reading.share >= 0)) return event->name;
-        record->readings[i] = reading;
+/* These return the key that is at fault, or NULL. */
+static const char *read_values(const struct report_file *file, struct reading *readings,
+                               const json_t *values) {
+    for (size_t i = 0; values && i < file->event_count; i++) {
+        const json_t *value = json_object_get(values, file->events[i].name);
+        if (!value || file->events[i].combine == COMBINE_MEAN) continue;
+        readings[i].value = value_of(value) * file->events[i].scale;
+        if (isnan(readings[i].value)) return file->events[i].name;
     }
     return NULL;
 }
 
+/* Of a record's details, or of an entry of a timeline. */
+static const char *read_values_and_levels(const struct report_file *file, struct reading *readings,
+                                          const json_t *entry) {
+    const json_t *levels = json_object_get(entry, "levels");
+    for (size_t i = 0; levels && i < file->event_count; i++) {
+        const json_t *level = json_object_get(levels, file->events[i].name);
+        if (!level || file->events[i].combine != COMBINE_MEAN) continue;
+        readings[i].value = number_at(level, "mean", NAN) * file->events[i].scale;
+        readings[i].peak = number_at(level, "peak", NAN) * file->events[i].scale;
+    }
+    return read_values(file, readings, json_object_get(entry, "values"));
+}
+
+static const char *read_entry(struct report_file *file, struct record *record,
+                              const json_t *entry) {
+    const char *name = text_at(entry, "name", NULL);
+    double parent = number_at(entry, "parent_region_id", NAN);
+    record->visits = number_at(entry, "region_count", 1);
+    record->nanoseconds = value_of(json_object_get(entry, "real_time_nsec"));
+    if (!name) return "name";
+    if (!(record->visits >= 1)) return "region_count";
+    if (!(record->nanoseconds >= 0)) return "real_time_nsec";
+    if (!is_id(parent)) return "parent_region_id";
+    record->name = document_copy(&file->document, name);
+    record->parent_id = (long long)parent;
+    return read_values(file, record->readings, entry);
+}
+
+static const char *read_details(struct report_file *file, struct record *record,
+                                const json_t *details) {
+    const json_t *shares = json_object_get(details, "shares");
+    record->lacks_exclusive = number_at(details, "unfinished", 0) > 0;
+    record->was_open = number_at(details, "open", 0) > 0;
+    record->is_behind = json_array_size(json_object_get(details, "behind")) > 0;
+    for (size_t i = 0; shares && i < file->event_count; i++) {
+        record->readings[i].share = number_at(shares, file->events[i].name, 1);
+        if (!(record->readings[i].share >= 0)) return file->events[i].name;
+    }
+    return read_values_and_levels(file, record->readings, details);
+}
+
 static int compare_ids(const void *one, const void *other) {
-    long long a = ((const struct record *)one)->id, b = ((const struct record *)other)->id;
-    return (a > b) - (a < b);
+    return ORDER_OF(((const struct record *)one)->id, ((const struct record *)other)->id);
 }
 
-static bool read_thread(struct report_file *file, struct thread *thread, const char *ordinal,
-                        const json_t *contents) {
-    json_t *regions = json_object_get(contents, "regions"), *entry;
-    const json_t *details = json_object_get(contents, "details");
-    if (!json_is_object(regions)) return damaged(file, "thread %s has no regions", ordinal);
-    thread->records = tool_allocate(json_object_size(regions), sizeof *thread->records);
-    thread->readings =
-        tool_allocate(json_object_size(regions) * file->event_count, sizeof *thread->readings);
-
-    /* By id, not as they stand: a tool that sorts keys puts "10" before "2". */
-    const char *key;
-    json_object_foreach(regions, key, entry) {
-        double id = number_in(key);
-        if (!is_id(id) || id < 0)
-            return damaged(file, "thread %s: \"%s\" is not a region's id", ordinal, key);
-        thread->records[thread->count++] = (struct record){.name = key, .id = (long long)id};
-    }
-    qsort(thread->records, thread->count, sizeof *thread->records, compare_ids);
-
-    for (size_t i = 0; i < thread->count; i++) {
-        struct record *record = &thread->records[i];
-        key = record->name;
-        entry = json_object_get(regions, key);
-        record->readings = thread->readings + i * file->event_count;
-        const char *fault = read_values(file, record, entry, json_object_get(details, key));
-        double parent = number_at(entry, "parent_region_id", NAN);
-        if (is_id(parent))
-            record->parent = bsearch(&(struct record){.id = (long long)parent}, thread->records, i,
-                                     sizeof *record, compare_ids);
-        if (!fault && !record->parent && parent != -1) fault = "parent_region_id";
-        if (fault)
-            return damaged(file, "thread %s, region %s: no valid \"%s\"", ordinal, key, fault);
-    }
-    return true;
+struct record *find_record(const struct thread *thread, long long id) {
+    if (thread->count == 0) return NULL;
+    return bsearch(&(struct record){.id = id}, thread->records, thread->count,
+                   sizeof *thread->records, compare_ids);
 }
 
-static bool read_threads(struct report_file *file, json_t *threads) {
-    file->threads = tool_allocate(json_object_size(threads), sizeof *file->threads);
-    size_t readings = 0;
-    const char *ordinal;
-    json_t *contents;
-    json_object_foreach(threads, ordinal, contents) {
-        readings += json_object_size(json_object_get(contents, "regions")) * file->event_count;
-        if (readings > MOST_READINGS)
-            return damaged(file, "it has more than %d values", MOST_READINGS);
-        if (!read_thread(file, &file->threads[file->thread_count++], ordinal, contents))
+static bool is_faulty(struct report_file *file, const struct thread *thread, long long id,
+                      const char *key) {
+    if (key) damaged(file, "thread %lld, region %lld: no valid \"%s\"", thread->ordinal, id, key);
+    return key;
+}
+
+static bool read_records(struct parser *parser, struct thread *thread, struct span list,
+                         bool are_details) {
+    struct report_file *file = parser->file;
+    struct members members = members_of(list);
+    while (members_next(&members)) {
+        long long id = id_in(members.key);
+        if (id < 0) return damaged(file, "thread %lld: a region's id is no number", thread->ordinal);
+        document_clear(&parser->scratch);
+        const json_t *entry = parse_briefly(parser, members.value);
+        struct record *record = are_details ? find_record(thread, id) : add_record(parser, thread);
+        if (!entry || (!record && !are_details)) return false;
+        if (!record) continue;
+        record->id = id;
+        if (is_faulty(file, thread, id,
+                      (are_details ? read_details : read_entry)(file, record, entry)))
             return false;
     }
+    return ended_soundly(parser, &members);
+}
+
+/* By id, not as they stand: a tool that sorts keys puts "10" before "2". */
+static bool link_records(struct report_file *file, struct thread *thread) {
+    if (thread->count > 0)
+        qsort(thread->records, thread->count, sizeof *thread->records, compare_ids);
+    for (size_t i = 0; i < thread->count; i++) {
+        struct record *record = &thread->records[i];
+        if (record->parent_id < record->id) record->parent = find_record(thread, record->parent_id);
+        const char *fault = i > 0 && record->id == record[-1].id       ? "id"
+                            : !record->parent && record->parent_id >= 0 ? "parent_region_id"
+                                                                        : NULL;
+        if (is_faulty(file, thread, record->id, fault)) return false;
+    }
     return true;
+}
+
+static const char *read_visit(const struct report_file *file, const struct thread *thread,
+                              struct visit *visit, const json_t *entry) {
+    double region = number_at(entry, "region", NAN);
+    visit->record = is_id(region) ? find_record(thread, (long long)region) : NULL;
+    visit->start = number_at(entry, "start", NAN);
+    visit->length = number_at(entry, "length", NAN);
+    visit->count = number_at(entry, "count", 1);
+    visit->nanoseconds = number_at(entry, "time", visit->length);
+    visit->was_open = number_at(entry, "open", 0) > 0;
+    if (!visit->record) return "region";
+    if (isnan(visit->start)) return "start";
+    if (!(visit->length >= 0)) return "length";
+    if (!(visit->count >= 1)) return "count";
+    if (!(visit->nanoseconds >= 0)) return "time";
+    return read_values_and_levels(file, visit->readings, entry);
+}
+
+static bool read_timeline(struct parser *parser, struct thread *thread, struct span timeline) {
+    struct span visits = {0};
+    parser->file->has_timeline |= span_is_object(timeline);
+    if (!parser->file->wants_visits) return true;
+    if (!find_members(parser, timeline, (const char *const[]){"visits", NULL}, &visits))
+        return false;
+    if (!span_is_array(visits)) return true;
+    struct members members = members_of(visits);
+    while (members_next(&members)) {
+        document_clear(&parser->scratch);
+        const json_t *entry = parse_briefly(parser, members.value);
+        struct visit visit = {.readings = entry ? new_readings(parser) : NULL};
+        if (!visit.readings) return false;
+        const char *fault = read_visit(parser->file, thread, &visit, entry);
+        if (fault)
+            return damaged(parser->file, "thread %lld, visit %zu: no valid \"%s\"", thread->ordinal,
+                           thread->visit_count + 1, fault);
+        thread->visits = with_room(thread->visits, thread->visit_count, sizeof *thread->visits);
+        thread->visits[thread->visit_count++] = visit;
+    }
+    return ended_soundly(parser, &members);
+}
+
+static bool read_thread(struct parser *parser, struct thread *thread, struct span contents) {
+    enum { REGIONS, DETAILS, TIMELINE, PARTS };
+    static const char *const names[] = {"regions", "details", "timeline", NULL};
+    struct span parts[PARTS] = {0};
+    if (!find_members(parser, contents, names, parts)) return false;
+    if (!span_is_object(parts[REGIONS]))
+        return damaged(parser->file, "thread %lld has no regions", thread->ordinal);
+    return read_records(parser, thread, parts[REGIONS], false) &&
+           link_records(parser->file, thread) &&
+           (!span_is_object(parts[DETAILS]) || read_records(parser, thread, parts[DETAILS], true)) &&
+ read_timeline(parser, thread, parts[TIMELINE]);
+}
+
+static int compare_ordinals(const void *one, const void *other) {
+    return ORDER_OF(((const struct thread *)one)->ordinal, ((const struct thread *)other)->ordinal);
+}
+
+static bool read_threads(struct parser *parser, struct span threads) {
+    struct report_file *file = parser->file;
+    struct members members = members_of(threads);
+    while (members_next(&members)) {
+        long long ordinal = id_in(members.key);
+        if (ordinal < 0) return damaged(file, "a thread's ordinal is no number");
+        if (!read_thread(parser, add_thread(file, ordinal), members.value)) return false;
+    }
+    if (file->thread_count > 0)
+        qsort(file->threads, file->thread_count, sizeof *file->threads, compare_ordinals);
+    for (size_t i = 1; i < file->thread_count; i++)
+        if (file->threads[i].ordinal == file->threads[i - 1].ordinal)
+            return damaged(file, "it has thread %lld twice", file->threads[i].ordinal);
+    return ended_soundly(parser, &members);
+}
+
+static bool read_report(struct parser *parser, struct span text) {
+    enum { ORIGIN, DEFINITIONS, CPU, MEGAHERTZ, THREADS, PARTS };
+    static const char *const names[] = {"papillon",   "event_definitions", "cpu_info",
+                                        "cpu in mhz", "threads",           NULL};
+    struct report_file *file = parser->file;
+    struct span spans[PARTS] = {0};
+    json_t *parts[THREADS] = {0};
+    if (text.begin == text.end) return damaged(file, "it is empty");
+    if (!span_is_object(text) && !span_is_array(text) && !parse_briefly(parser, text)) return false;
+    if (!find_members(parser, text, names, spans)) return false;
+    for (size_t i = 0; i < THREADS; i++)
+        if (spans[i].begin && !(parts[i] = parse_to_keep(parser, spans[i]))) return false;
+
+    double format = parts[ORIGIN] ? number_at(parts[ORIGIN], "format", NAN) : NEWEST_FORMAT;
+    if (format > NEWEST_FORMAT)
+        return damaged(file, "its format %g needs a newer papi_report", format);
+    if (!(format >= 1)) return damaged(file, "it has no valid \"format\"");
+    if (!parts[ORIGIN] && span_is_array(spans[THREADS]))
+        return read_origin(file, NULL, NULL) &&
+               read_papi6(parser, spans[THREADS], number_of(parts[MEGAHERTZ]));
+    if (!json_is_object(parts[DEFINITIONS]) || !span_is_object(spans[THREADS]))
+        return damaged(file, "it is not a report of Papillon or PAPI, which has \"threads\" and, "
+                             "since PAPI 7, \"event_definitions\"");
+    file->cpu = json_string_value(parts[CPU]);
+    return read_events(file, parts[DEFINITIONS]) &&
+           read_origin(file, parts[ORIGIN], parts[DEFINITIONS]) &&
+           read_threads(parser, spans[THREADS]);
 }
 
 bool report_file_parse(struct report_file *file, const char *bytes, size_t size) {
     static const char byte_order_mark[3] = {'\xef', '\xbb', '\xbf'};
     size_t skip = sizeof byte_order_mark;
     if (size < skip || memcmp(bytes, byte_order_mark, skip) != 0) skip = 0;
-    if (size == skip) return damaged(file, "it is empty");
-    json_error_t error;
-    document_parse(&file->document, bytes + skip, size - skip, &error);
-    const json_t *root = file->document.root;
-    if (!root) return damaged(file, "it is not JSON in UTF-8: line %d: %s", error.line, error.text);
+    struct parser parser = {.file = file, .bytes = bytes};
+    bool is_sound = read_report(&parser, span_trimmed((struct span){bytes + skip, bytes + size}));
+    document_free(&parser.scratch);
+    return is_sound;
+}
 
-    const json_t *origin = json_object_get(root, "papillon");
-    json_t *definitions = json_object_get(root, "event_definitions");
-    json_t *threads = json_object_get(root, "threads");
-    double format = origin ? number_at(origin, "format", NAN) : NEWEST_FORMAT;
-    if (format > NEWEST_FORMAT)
-        return damaged(file, "its format %g needs a newer papi_report", format);
-    if (!(format >= 1)) return damaged(file, "it has no valid \"format\"");
-    if (!json_is_object(definitions) || !json_is_object(threads))
-        return damaged(file, "it is not a report of Papillon or PAPI 7, which has the objects "
-                             "\"event_definitions\" and \"threads\"");
-    file->cpu = text_at(root, "cpu_info", NULL);
-    return read_events(file, definitions) && read_origin(file, origin, definitions) &&
-           read_threads(file, threads);
+size_t repeats_in(const struct report_file *file) {
+    if (!file->is_from_papi_stat || file->thread_count == 0) return 1;
+    for (const struct thread *thread = file->threads; thread < file->threads + file->thread_count;
+         thread++) {
+        if (thread->count != file->threads->count || thread->count == 0) return 1;
+        for (size_t i = 0; i < thread->count; i++)
+            if (thread->records[i].parent) return 1;
+    }
+    return file->threads->count;
 }
 
 void report_file_free(struct report_file *file) {
     for (size_t i = 0; i < file->thread_count; i++) {
-        free(file->threads[i].records);
-        free(file->threads[i].readings);
-    }
+ free(file->threads[i].records);
+ free(file->threads[i].visits);
+}
     free(file->threads);
     free(file->events);
     document_free(&file->document);

@@ -4,14 +4,13 @@
 
 #include "papi_report/table.h"
 
-extern const struct heading summary_headings[];
+struct layout summary_layout(void);
 
-/* Its context points to run_seconds. */
-fill_row_fn fill_summary_row;
+/* Prints `prefix`, what ran where and when, and whether it was cut short. */
+void print_run_lines(const char *prefix, const struct run *run);
 
-/* Prints `prefix`, and what ran where. */
-void print_run_line(const char *prefix, const struct run *run);
-
-void print_summary(const struct view *view);
+void print_summary(const struct view *view, bool with_findings);
+/* With a row for each of the regions' samples. */
+void print_samples(const struct view *view);
 
 #endif

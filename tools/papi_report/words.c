@@ -1,5 +1,6 @@
 #include "papi_report/words.h"
 
+#include "common/command/text.h"
 #include "common/command/tool.h"
 
 #include <limits.h>
@@ -61,6 +62,24 @@ char *show_number(long double number, bool groups_digits, char text[NUMBER_SIZE]
     }
     *end = '\0';
     return text;
+}
+
+char *show_briefly(long double number, bool groups_digits, char text[NUMBER_SIZE]) {
+    if (!(fabsl(number) >= 1e7L && fabsl(number) < 1e21L))
+        return show_number(number, groups_digits, text);
+    const char *prefix = "MGTPE";
+    for (number /= 1e6L; fabsl(number) >= 999.95L && prefix[1]; number /= 1000) prefix++;
+    snprintf(text, NUMBER_SIZE, "%#.4Lg%c", number, *prefix);
+    return text;
+}
+
+void print_wrapped(const char *text, size_t at, size_t indent) {
+    for (const char *line = text;; line = text, at = indent) {
+        int length = next_line(&text, LINE_WIDTH - at);
+        printf("%.*s\n", length, line);
+        if (!*text) return;
+        printf("%*s", (int)indent, "");
+    }
 }
 
 const char *plural(size_t count) { return count == 1 ? "" : "s"; }

@@ -3,6 +3,7 @@
 #define TOOLS_PAPI_REPORT_WORDS_H
 
 #include "common/json/json.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -14,6 +15,16 @@ size_t width_of(const char *text);
 
 /* Whole numbers in full, and others to four digits or so. NAN gives "". Returns `text`. */
 char *show_number(long double number, bool groups_digits, char text[NUMBER_SIZE]);
+
+/* The same, but as 12.35M from ten million on. */
+char *show_briefly(long double number, bool groups_digits, char text[NUMBER_SIZE]);
+
+/* No line for people is wider. */
+enum { LINE_WIDTH = 100 };
+
+/* Prints printable text from column `at` to the end of its last line. Further lines begin at
+ * `indent`. */
+void print_wrapped(const char *text, size_t at, size_t indent);
 
 /* "s" unless `count` is 1. */
 const char *plural(size_t count);
