@@ -1,11 +1,13 @@
 /* Messages, exit statuses, and allocation that cannot fail. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/command/internal.h"
+#include "common/message/message.h"
 
 static const char *tool_name = "papi";
 static int failure_status = EXIT_FAILURE;
@@ -19,7 +21,16 @@ static void finish_exit_status(void) {
     if (has_failed) _exit(failure_status);
 }
 
+/* Or the next file to be opened would take the number, and get what is printed. A write to standard
+ * output still fails, and a command still finds them closed. */
+static void hold_closed_descriptors(void) {
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0)
+            (void)open("/dev/null", O_CLOEXEC | (number == STDERR_FILENO ? O_WRONLY : O_RDONLY));
+}
+
 void failure_begin(const tool_t *tool) {
+    hold_closed_descriptors();
     tool_name = tool->name;
     if (tool->failure_status) failure_status = tool->failure_status;
     atexit(finish_exit_status);
@@ -27,9 +38,10 @@ void failure_begin(const tool_t *tool) {
 
 static void say(const char *format, va_list arguments, const char *reason) {
     fflush(stdout);
-    fprintf(stderr, "%s: ", tool_name);
-    vfprintf(stderr, format, arguments);
-    fprintf(stderr, "%s%s\n", reason ? ": " : "", reason ? reason : "");
+    char *text;
+    bool has_text = vasprintf(&text, format, arguments) >= 0;
+    message_print(tool_name, ": ", has_text ? text : format, reason ? ": " : NULL, reason, NULL);
+    if (has_text) free(text);
 }
 
 #define SAY(format, reason)                                                                        \
@@ -54,7 +66,7 @@ void tool_fail(const char *format, ...) {
 
 void tool_usage(const char *format, ...) {
     SAY(format, NULL);
-    fprintf(stderr, "Try '%s --help'.\n", tool_name);
+    message_print("Try '", tool_name, " --help'.", NULL);
     exit(failure_status);
 }
 

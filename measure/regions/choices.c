@@ -29,7 +29,7 @@ static bool is_switched_on(const char *variable) {
     return *text && !says_no(text);
 }
 
-static double read_checkpoint_seconds(void) {
+double choices_checkpoint_seconds(void) {
     static const double USUAL = 60, LEAST = 0.01, MOST = 1e9;
     const char *text = choices_list("PAPI_HL_CHECKPOINT");
     if (!*text) return USUAL;
@@ -56,5 +56,5 @@ void choices_read(void) {
     choices.is_verbose = secure_getenv("PAPI_HL_VERBOSE");
     choices.keeps_each_visit = is_switched_on("PAPI_HL_EACH_VISIT");
     choices.has_timeline = is_switched_on("PAPI_HL_TIMELINE");
-    choices.checkpoint_seconds = read_checkpoint_seconds();
+    choices.checkpoint_seconds = choices_checkpoint_seconds();
 }

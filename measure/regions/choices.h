@@ -13,6 +13,9 @@ extern struct choices {
 
 void choices_read(void);
 
+/* Just that one, which papi_stat follows too. */
+double choices_checkpoint_seconds(void);
+
 /* Returns the variable's value from its first item on, or "". */
 const char *choices_list(const char *variable);
 

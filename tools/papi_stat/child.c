@@ -1,55 +1,73 @@
 #include "papi_stat/child.h"
 
-#include "common/command/tool.h"
+#include "papi_stat/signals.h"
+#include "papi_stat/tasks.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
+#include <sys/param.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CANNOT_RUN = 126, NOT_FOUND = 127, KILLED = 128 };
+enum { CANNOT_RUN = 126, NOT_FOUND = 127, KILLED = 128, ASKING_NANOSECONDS = 50000000 };
 
 static int signal_queue;
-static bool is_interrupted;
+static struct rlimit first_file_limit;
 
-/* As this process found them, for the command. */
-static sigset_t first_mask;
-static sighandler_t first_child_action;
+/* The attached processes that have not been seen to end. Only the last is watched. */
+static struct numbers awaited;
+static int watched = -1;
 
 static _Noreturn void fail_system(const char *what) {
     tool_fail("cannot %s: %s", what, strerror(errno));
 }
 
-void signals_catch(void) {
-    static const int signals[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    sigset_t caught;
-    sigemptyset(&caught);
-    for (size_t i = 0; i < COUNT_OF(signals); i++) sigaddset(&caught, signals[i]);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&caught, SIGHUP);
-    signal_queue = signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
-    if (signal_queue < 0) fail_system("watch for signals");
-    /* A reader of the intervals that goes away must not leave the command an orphan. */
-    sigaddset(&caught, SIGPIPE);
-    sigprocmask(SIG_BLOCK, &caught, &first_mask);
-    first_child_action = signal(SIGCHLD, SIG_DFL);
+static _Noreturn void fail_to_run(const char *program, int error) {
+    tool_warn("cannot run %s: %s", program, strerror(error));
+    exit(error == ENOENT ? NOT_FOUND : CANNOT_RUN);
 }
 
-bool signals_interrupted(void) { return is_interrupted; }
+static int error_of_running(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0) return errno;
+    return S_ISREG(file.st_mode) && euidaccess(path, X_OK) == 0 ? 0 : EACCES;
+}
+
+/* What execvp will say, known before any result has been replaced. */
+static int error_of_searching(const char *program) {
+    const char *folders = getenv("PATH");
+    if (strchr(program, '/') || !*program) return error_of_running(program);
+    if (!folders) return 0;
+    for (int verdict = ENOENT;; folders++) {
+        int length = (int)strcspn(folders, ":");
+        char *path = tool_format("%.*s%s%s", length, folders, length ? "/" : "", program);
+        int error = error_of_running(path);
+        free(path);
+        if (error == 0 || error == EACCES) verdict = error;
+        if (error == 0 || !*(folders += length)) return verdict;
+    }
+}
+
+void child_prepare(const struct subject *subject) {
+    signal_queue = signals_catch();
+    int error = *subject->command ? error_of_searching(*subject->command) : 0;
+    if (error) fail_to_run(*subject->command, error);
+    awaited = subject->processes;
+    getrlimit(RLIMIT_NOFILE, &first_file_limit);
+    rlim_t most = first_file_limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});
+}
 
 static _Noreturn void become_command(char **command, int gate, int errors) {
     char go;
     if (read(gate, &go, 1) == 1) {
-        signal(SIGCHLD, first_child_action);
-        sigprocmask(SIG_SETMASK, &first_mask, NULL);
+        setrlimit(RLIMIT_NOFILE, &first_file_limit);
+        signals_restore();
         execvp(command[0], command);
         (void)!write(errors, &errno, sizeof errno);
     }
@@ -78,48 +96,39 @@ void child_release(struct child *child) {
     close(child->gate);
 }
 
-static void take_signals(const struct child *child) {
-    for (struct signalfd_siginfo info; read(signal_queue, &info, sizeof info) == sizeof info;) {
-        int number = (int)info.ssi_signo;
-        if (number == SIGCHLD) continue;
-        is_interrupted |= number != SIGUSR1 && number != SIGUSR2;
-        /* A terminal sends these to the command itself. */
-        bool is_typed = info.ssi_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
-        if (child->pid && !is_typed) kill(child->pid, number);
-    }
-}
-
 static bool has_ended(struct child *child) {
     if (wait4(child->pid, &child->status, WNOHANG, &child->usage) <= 0) return false;
     int error;
-    if (read(child->errors, &error, sizeof error) == sizeof error) {
-        tool_warn("cannot run %s: %s", child->command[0], strerror(error));
-        exit(error == ENOENT ? NOT_FOUND : CANNOT_RUN);
-    }
+    if (read(child->errors, &error, sizeof error) == sizeof error)
+        fail_to_run(child->command[0], error);
     close(child->errors);
     return true;
 }
 
-bool child_wait_until(struct child *child, pid_t watched, long long deadline) {
-    /* Linux before 5.3 has no descriptors for processes, and is asked now and then. */
-    static const long long ASKING_NANOSECONDS = 50000000;
-    if (child->pid) watched = 0;
-    struct pollfd sources[] = {
-        {.fd = signal_queue, .events = POLLIN},
-        {.fd = watched ? (int)syscall(SYS_pidfd_open, watched, 0) : -1, .events = POLLIN}};
-    bool is_over = false;
-    for (long long left = 1; !is_over && left > 0;) {
-        left = deadline - PAPI_get_real_nsec();
-        long long nap = left < 0 ? 0 : left;
-        if (watched && sources[1].fd < 0 && nap > ASKING_NANOSECONDS) nap = ASKING_NANOSECONDS;
-        ppoll(sources, 2, &(struct timespec){nap / 1000000000, nap % 1000000000}, NULL);
-        take_signals(child);
-        is_over = child->pid ? has_ended(child)
-                             : is_interrupted || sources[1].revents ||
-                                   (watched && kill(watched, 0) != 0 && errno == ESRCH);
+/* Linux before 5.3 has no descriptors for processes, and is asked now and then. */
+static bool have_all_ended(void) {
+    if (awaited.count == 0) return false;
+    for (; awaited.count > 0; awaited.count--) {
+        int process = awaited.items[awaited.count - 1];
+        if (watched < 0) watched = (int)syscall(SYS_pidfd_open, process, 0);
+        if (watched < 0 ? process_is_live(process)
+                        : poll(&(struct pollfd){watched, .events = POLLIN}, 1, 0) <= 0)
+            return false;
+        if (watched >= 0) close(watched);
+        watched = -1;
     }
-    if (sources[1].fd >= 0) close(sources[1].fd);
-    return !is_over;
+    return true;
+}
+
+enum news child_wait_until(struct child *child, long long deadline) {
+    if (!child->pid && have_all_ended()) return NEWS_END;
+    struct pollfd sources[] = {{signal_queue, .events = POLLIN}, {watched, .events = POLLIN}};
+    long long nap = MAX(0, deadline - PAPI_get_real_nsec());
+    if (!child->pid && awaited.count > 0 && watched < 0) nap = MIN(nap, ASKING_NANOSECONDS);
+    ppoll(sources, COUNT_OF(sources), &(struct timespec){nap / 1000000000, nap % 1000000000}, NULL);
+    bool warns = signals_take(child->pid);
+    if (child->pid ? has_ended(child) : signals_interruption() || have_all_ended()) return NEWS_END;
+    return warns ? NEWS_WARNING : NEWS_NONE;
 }
 
 int child_exit_status(const struct child *child) {
@@ -128,16 +137,6 @@ int child_exit_status(const struct child *child) {
 }
 
 void child_exit_alike(const struct child *child) {
-    if (WIFSIGNALED(child->status)) {
-        int number = WTERMSIG(child->status);
-        sigset_t only;
-        sigemptyset(&only);
-        sigaddset(&only, number);
-        fflush(NULL);
-        prctl(PR_SET_DUMPABLE, 0); /* a core file of ours would replace that of the command */
-        signal(number, SIG_DFL);
-        raise(number);
-        sigprocmask(SIG_UNBLOCK, &only, NULL);
-    }
+    if (WIFSIGNALED(child->status)) signal_die_of(WTERMSIG(child->status));
     exit(child_exit_status(child));
 }

@@ -1,8 +1,9 @@
-/* The command, and waiting for it or for an attached process. */
+/* The command, and waiting for it or for attached processes. */
 #ifndef TOOLS_PAPI_STAT_CHILD_H
 #define TOOLS_PAPI_STAT_CHILD_H
 
-#include <stdbool.h>
+#include "papi_stat/subject.h"
+
 #include <sys/resource.h>
 #include <sys/types.h>
 
@@ -14,19 +15,23 @@ struct child {
     struct rusage usage;
 };
 
-/* From here on, signals are passed to the command, or end the wait if there is none. */
-void signals_catch(void);
-/* Whether one has asked this process to stop. */
-bool signals_interrupted(void);
+/* Call this once, before there are threads. It catches the signals and takes all the descriptors
+ * that it may, neither of which a command will notice. Exits if the command cannot be run. */
+void child_prepare(const struct subject *subject);
 
 /* The child waits before its exec. If this process exits first, the command never runs. */
 struct child child_fork(char **command);
 void child_release(struct child *child);
 
-/* Waits until that time of PAPI_get_real_nsec, and returns true. Returns false sooner if the
- * command or, with no command, the process `watched` has ended. Exits if the command could not be
+enum news {
+    NEWS_NONE,
+    NEWS_WARNING, /* a signal after which SIGKILL may come */
+    NEWS_END      /* of the command or, with none, of the processes or of the user's patience */
+};
+
+/* Waits for news, at most until that time of PAPI_get_real_nsec. Exits if the command could not be
  * run. */
-bool child_wait_until(struct child *child, pid_t watched, long long deadline);
+enum news child_wait_until(struct child *child, long long deadline);
 
 /* What a shell would show. */
 int child_exit_status(const struct child *child);

@@ -1,33 +1,37 @@
 /* papi_stat: counts events over a command, a running process or the whole machine. */
 #include "common/command/completion.h"
 #include "measure/problems.h"
-#include "papi_stat/child.h"
-#include "papi_stat/meter.h"
 #include "papi_stat/output.h"
+#include "papi_stat/signals.h"
+#include "papi_stat/watch.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 enum { OWN_FAILURE = 125 };
 
-/* Counters that wrap, and topdown's coarse fractions, must be read now and then. */
-static const long long READ_EVERY_NANOSECONDS = 2000000000;
-
 static struct meter_settings settings;
+static struct subject_options subject;
 static struct output_settings output;
 static long long interval_milliseconds, repeats = 1;
 static bool lists_groups;
 
 static const option_t options[] = {
-    {'e', "events", "EVENTS", "Count these events, separated by commas. May be repeated.",
+    {'e', "events", "EVENTS", "Count these events, separated by commas, in PAPI's or perf's syntax. Those in braces count "
+     "together. May be repeated.",
      .list = &settings.events, .complete = complete_events},
     {'g', "group", "GROUPS", "Count these metric groups, by name or file. May be repeated.",
      .list = &settings.groups, .complete = complete_groups},
-    {'p', "pid", "PID", "Count a running process and its threads, in place of the command.",
-     .number = &settings.process, .lowest = 1, .highest = INT_MAX},
+    {'p', "pid", "PIDS",
+     "Count these running processes and their threads, in place of the command. May be repeated.",
+     .list = &subject.processes},
     {'a', "all-cpus", NULL, "Count everything on every CPU, in place of the command.",
-     .flag = &settings.all_cpus},
+     .flag = &subject.all_cpus},
+    {'C', "cpu", "CPUS", "Count everything on these CPUs, such as 0-3,8. May be repeated.",
+     .list = &subject.cpus},
+    {'A', "per-cpu", NULL, "With -a or -C, also print the counts of each CPU.",
+     .flag = &subject.per_cpu},
     {'I', "interval", "MS", "Also print the counts of every MS milliseconds.",
      .number = &interval_milliseconds, .lowest = 1, .highest = 1e9},
     {'r', "repeat", "N", "Run the command N times, and print means and standard deviations.",
@@ -36,6 +40,8 @@ static const option_t options[] = {
      .text = &output.file},
     JSON_OPTION(&output.json),
     {0, "csv", NULL, "Print CSV.", .flag = &output.csv},
+    {'x', "field-separator", "SEP", "Print the fields of perf stat -x, with SEP between them.",
+     .text = &output.separator},
     {0, "save", NULL, "Also leave the result in papi_stat_output, as under an MPI launcher.",
      .flag = &output.save},
     {0, "list-groups", NULL, "List the metric groups.", .flag = &lists_groups},
@@ -48,8 +54,8 @@ static const tool_t tool = {
     .description = "Runs COMMAND and counts it from its exec on, with its threads and children. "
                    "With no -e or -g it gives the groups os, ipc and branches, as far as this "
                    "machine can count them.\n"
-                   "With -p or -a, counting lasts as long as COMMAND or, without one, until the "
-                   "process ends or Ctrl-C.",
+                   "With -p, -a or -C, counting lasts as long as COMMAND or, without one, until "
+                   "the processes end or Ctrl-C.",
     .manual = "MPI\n"
               "Under mpirun or srun each rank writes one file in papi_stat_output, in "
               "PAPI_OUTPUT_DIRECTORY or the working directory, and papi_report merges them.\n"
@@ -59,6 +65,7 @@ static const tool_t tool = {
               "EXAMPLES\n"
               "  papi_stat -- make\n"
               "  papi_stat -g topdown,energy -r 5 -- ./solver input\n"
+              "  papi_stat -x, -e '{cycles,instructions}:u,duration_time' -- ./solver\n"
               "  papi_stat -e PAPI_TOT_INS -I 1000 -p 4711\n"
               "  mpirun -n 64 papi_stat -g flops -- ./solver && papi_report papi_stat_output",
     .options = options,
@@ -81,55 +88,18 @@ static int list_group(const char *name, void *failures) {
 }
 
 static void check_settings(char **command) {
-    if (!*command && !settings.process && !settings.all_cpus)
-        tool_usage("give a command, -p or -a");
-    if (settings.process && settings.all_cpus) tool_usage("give -p or -a, not both");
-    if (output.json && output.csv) tool_usage("give --json or --csv, not both");
+    settings.subject = subject_choose(&subject, command);
+    if (output.json + output.csv + (output.separator != NULL) > 1)
+        tool_usage("give only one of --json, --csv and -x");
+    if (output.separator && !*output.separator) tool_usage("-x needs a separator");
     if (repeats > 1 && !*command) tool_usage("-r needs a command to repeat");
     if (repeats > 1 && interval_milliseconds) tool_usage("give -r or -I, not both");
 }
 
-static bool counts_command(void) { return !settings.process && !settings.all_cpus; }
-
-static char *describe_subject(char **command) {
-    if (settings.process) return tool_format("process %lld", settings.process);
-    if (settings.all_cpus) return tool_format("all CPUs");
-    size_t size = 1;
-    for (char **word = command; *word; word++) size += strlen(*word) + 1;
-    char *line = tool_allocate(size, 1), *end = line;
-    for (char **word = command; *word; word++)
-        end = stpcpy(stpcpy(end, word > command ? " " : ""), *word);
-    return line;
-}
-
-/* The same in every rank, so that papi_report merges them. */
-static const char *name_region(char **command) {
-    if (*command && counts_command()) return basename(*command);
-    return settings.process ? "process" : "all CPUs";
-}
-
-static double seconds_of(struct timeval time) {
-    return counts_command() ? (double)(time.tv_sec * 1000000 + time.tv_usec) / 1e6 : NAN;
-}
-
-static struct sample follow(struct meter *meter, struct child *child) {
-    meter_start(meter);
-    long long start = PAPI_get_real_nsec(), period = interval_milliseconds * 1000000;
-    long long due = period ? start + period : LLONG_MAX;
-    child_release(child);
-    for (long long now = start, goes_on = true; goes_on;) {
-        long long latest = now + READ_EVERY_NANOSECONDS;
-        goes_on = child_wait_until(child, (pid_t)settings.process, due < latest ? due : latest);
-        meter_read(meter);
-        now = PAPI_get_real_nsec();
-        if (!period || (goes_on && now < due)) continue;
-        struct sample interval = {meter_take(meter, MARK_INTERVAL), NAN, NAN};
-        output_interval(&interval, (double)(now - start) / 1e9);
-        free(interval.growth);
-        due = now + period - (now - start) % period;
-    }
-    return (struct sample){meter_take(meter, MARK_START), seconds_of(child->usage.ru_utime),
-                           seconds_of(child->usage.ru_stime)};
+/* Ctrl-C is how counting without a command is meant to end. */
+static const char *cut_short_by(const struct child *child) {
+    int number = WIFSIGNALED(child->status) ? WTERMSIG(child->status) : signals_interruption();
+    return number && (child->pid || number != SIGINT) ? signal_name(number) : NULL;
 }
 
 int main(int argc, char **argv) {
@@ -139,33 +109,37 @@ int main(int argc, char **argv) {
         tool_check(papillon_visit_groups(list_group, &failures), "cannot list the groups");
         return failures ? OWN_FAILURE : 0;
     }
-    check_settings(command);
     problems_begin(tool.name);
-    signals_catch();
+    if (output.separator && strcmp(output.separator, "\\t") == 0) output.separator = "\t";
+    output.has_intervals = interval_milliseconds > 0;
+    output_prepare(&output);
+    check_settings(command);
+    child_prepare(&settings.subject);
 
     static struct meter meter;
-    static struct sample *samples;
+    static struct runs runs;
     struct child child;
-    size_t runs = 0;
     /* A run that fails ends the repeats: it is unlikely to have done the same work. */
     do {
         child = child_fork(command);
-        if (runs == 0) tool_start_library();
+        if (runs.count == 0) tool_start_library();
         meter_open(&meter, &settings, child.pid);
-        if (runs == 0)
-            output_open(&output, &meter.plan, describe_subject(command), name_region(command));
-        samples = tool_resize(samples, runs + 1, sizeof *samples);
-        samples[runs++] = follow(&meter, &child);
+        if (runs.count == 0)
+            output_begin(&(struct measured){&meter.plan, &meter.named, &settings.subject});
+        watch_run(&meter, &child, interval_milliseconds * 1000000, &runs);
         meter_stop(&meter);
-    } while ((long long)runs < repeats && child.status == 0 && !signals_interrupted());
+    } while ((long long)runs.count < repeats && child.status == 0 && !signals_interruption());
 
+    struct remarks remarks = {.cut_short = cut_short_by(&child)};
     /* Nor does a run that was cut short belong in the mean of whole ones. */
-    if (runs > 1 && (child.status != 0 || signals_interrupted()))
-        tool_warn("run %zu failed or was interrupted, and is left out", runs--);
-    const char *note = meter.lacks_hardware
-                           ? "Hardware events cannot be counted here; papi_avail says why."
-                           : NULL;
-    if (!output_total(samples, runs, child_exit_status(&child), note) && child.status == 0)
+    if (runs.count > 1 && (child.status != 0 || signals_interruption())) {
+        tool_warn("run %zu failed or was interrupted, and is left out", runs.count--);
+        remarks.cut_short = NULL;
+    }
+    if (meter.lacks_hardware)
+        remarks.note = "Hardware events cannot be counted here; papi_avail says why.";
+    if (!output_total(runs.samples, runs.count, child_exit_status(&child), remarks) &&
+        child.status == 0)
         return OWN_FAILURE;
     child_exit_alike(&child);
 }
