@@ -1,6 +1,7 @@
 # Those two files go into libraries of their own.
 CORE_SOURCES := $(filter-out %/old_soname.c core/compat/static/%,$(call find,core,*.c)) \
-    $(MEASURE_SOURCES) $(foreach name,arena catalog json message prefault ticker,$(call find,common/$(name),*.c))
+    $(MEASURE_SOURCES) \
+    $(foreach name,arena catalog event_tables json message prefault ticker,$(call find,common/$(name),*.c))
 CORE_LIBS := -lyaml -ldl -lrt
 
 flags.core/base/paths.c := -DVERSION='"$(VERSION)"' \

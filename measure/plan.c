@@ -161,6 +161,8 @@ static struct planned_metric *copy_metric(const struct planned_metric *metric,
                                           const papillon_term_t *terms) {
     size_t size = sizeof *metric + strlen(metric->name) + strlen(metric->group) +
                   strlen(metric->unit) + strlen(metric->formula) + 4;
+    if (metric->parent)
+        size += strlen(metric->parent) + strlen(metric->threshold) + strlen(metric->pmu) + 3;
     for (size_t i = 0; i < metric->term_count; i++)
         size += sizeof *terms + strlen(terms[i].variable) + 1;
     struct planned_metric *copy = calloc(1, size);
@@ -170,6 +172,11 @@ static struct planned_metric *copy_metric(const struct planned_metric *metric,
     copy->group = pack(&room, metric->group);
     copy->unit = pack(&room, metric->unit);
     copy->formula = pack(&room, metric->formula);
+    if (metric->parent) {
+        copy->parent = pack(&room, metric->parent);
+        copy->threshold = pack(&room, metric->threshold);
+        copy->pmu = pack(&room, metric->pmu);
+    }
     copy->term_count = metric->term_count;
     for (size_t i = 0; i < metric->term_count; i++)
         copy->terms[i] = (papillon_term_t){pack(&room, terms[i].variable), terms[i].position};

@@ -44,6 +44,8 @@ static inline bool event_is_extreme(const struct planned_event *event) {
 struct planned_metric {
     struct planned_metric *next;
     const char *name, *group, *unit, *formula;
+    /* Of a node of the topdown tree, as in common/topdown/tree.h; NULL for any other metric. */
+    const char *parent, *threshold, *pmu;
     papillon_metric_t *compiled;
     size_t term_count;
     papillon_term_t terms[]; /* those of one variable are adjacent */
@@ -55,6 +57,7 @@ struct plan {
     struct planned_event *events[MOST_EVENTS];
     struct planned_metric *metrics;
     bool has_instants;
+    bool asks_for_tree; /* as such, and not only for metrics that are in it */
     unsigned counter_groups, open_counter_group; /* the last number given; the one being filled */
 };
 

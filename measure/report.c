@@ -50,6 +50,13 @@ static void write_metric(struct json *json, const struct plan *plan,
     json_text(json, "group", metric->group);
     json_text(json, "unit", metric->unit);
     json_text(json, "formula", metric->formula);
+    if (metric->parent) {
+        json_open(json, "topdown", '{');
+        json_text(json, "parent", metric->parent);
+        json_text(json, "threshold", metric->threshold);
+        json_text(json, "pmu", metric->pmu);
+        json_close(json, '}');
+    }
     json_open(json, "variables", '{');
     for (size_t i = 0; i < metric->term_count;) {
         const char *variable = metric->terms[i].variable;

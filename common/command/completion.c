@@ -56,7 +56,7 @@ static void complete_options(const tool_t *tool, const char *begun) {
 static const option_t *option_with_value(const tool_t *tool, const char *word, size_t length) {
     const option_t *option;
     for (size_t i = 0; *word == '-' && (option = option_at(tool, i)); i++) {
-        if (!option->argument) continue;
+        if (!option->argument || option->implied) continue;
         if (length == 2 && word[1] == option->letter) return option;
         if (word[1] == '-' && option->name && strlen(option->name) + 2 == length &&
             strncmp(word + 2, option->name, length - 2) == 0)

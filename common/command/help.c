@@ -16,7 +16,7 @@ void print_help(const tool_t *tool) {
         int column = option->letter ? printf("  -%c%s", option->letter, option->name ? ", " : "")
                                     : printf("      ");
         if (option->name) column += printf("--%s", option->name);
-        if (option->argument) column += printf(" %s", option->argument);
+        if (option->argument) column += printf(option->implied ? "[=%s]" : " %s", option->argument);
         if (column >= HELP_COLUMN - 1) putchar('\n'), column = 0;
         printf("%*s", HELP_COLUMN - column, "");
         print_filled(stdout, option->help, HELP_COLUMN);
@@ -69,7 +69,7 @@ void print_manual(const tool_t *tool) {
         puts(".TP");
         if (option->letter) printf("\\fB\\-%c\\fR%s", option->letter, option->name ? ", " : "");
         if (option->name) print_roff("\\fB\\-\\-", option->name, "\\fR");
-        if (option->argument) print_roff(" \\fI", option->argument, "\\fR");
+        if (option->argument) print_roff(option->implied ? "[=\\fI" : " \\fI", option->argument, option->implied ? "\\fR]" : "\\fR");
         print_roff("\n\\&", option->help, "\n");
     }
     print_paragraphs(tool->manual);

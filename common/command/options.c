@@ -93,7 +93,7 @@ static void parse(const tool_t *tool, int argc, char **argv) {
     const option_t *option;
     for (int i = 0; (option = option_at(tool, (size_t)i)); i++) {
         if (i == MAX_OPTIONS) tool_fail("a tool may have %d options at most", MAX_OPTIONS);
-        int has_value = option->argument ? required_argument : no_argument;
+        int has_value = option->implied ? optional_argument : option->argument ? required_argument : no_argument;
         if (option->name)
             *next_name++ = (struct option){option->name, has_value, NULL, FIRST_INDEX + i};
         if (option->letter) *next_letter++ = option->letter;
@@ -101,7 +101,7 @@ static void parse(const tool_t *tool, int argc, char **argv) {
     }
     for (int key; (key = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
         if ((option = option_reported_as(tool, key)))
-            store(option, key, optarg);
+            store(option, key, optarg ? optarg : option->implied);
         else
             handle_mistake(tool, key == ':', argv[optind - 1]);
     }

@@ -51,6 +51,7 @@ typedef struct tool_option {
     unsigned bit;
     double lowest, highest;
     bool blank_if_missing; /* `text` becomes "", for a tool that has more to say than the parser */
+    const char *implied;   /* makes the value optional: what `--name` without `=VALUE` stands for */
     completer_fn *complete;
 } option_t;
 

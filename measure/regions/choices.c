@@ -51,7 +51,7 @@ void choices_read(void) {
     choices.is_off = is_only(choices_list("PAPI_EVENTS"), "NONE");
     if (choices.is_off) return;
     /* PAPI's own variables are switched on by any value, even 0. */
-    choices.is_multiplexed = secure_getenv("PAPI_MULTIPLEX");
+    choices.is_multiplexed = secure_getenv("PAPI_MULTIPLEX") || *choices_list("PAPI_METRICS");
     choices.prints_report = secure_getenv("PAPI_REPORT");
     choices.is_verbose = secure_getenv("PAPI_HL_VERBOSE");
     choices.keeps_each_visit = is_switched_on("PAPI_HL_EACH_VISIT");

@@ -8,6 +8,7 @@
 #include "measure/regions/choices.h"
 #include "measure/regions/fatal_signals.h"
 #include "measure/regions/saving.h"
+#include "measure/vendor/choose.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,10 +89,12 @@ static void describe_cpu(void) {
 
 static void make_plan(struct plan *plan, struct collector *collector) {
     const char *events = choices_list("PAPI_EVENTS"), *groups = choices_list("PAPI_GROUPS");
+    const char *metrics = choices_list("PAPI_METRICS");
     choose_events(plan, collector, events);
     choose_groups(plan, collector, groups);
+    choose_metrics(plan, collector, metrics);
     /* Not both, since software events would make each read a system call. */
-    if (!*events && !*groups && !choose_group_if_possible(plan, collector, "ipc"))
+    if (!*events && !*groups && !*metrics && !choose_group_if_possible(plan, collector, "ipc"))
         choose_groups(plan, collector, "os");
 }
 

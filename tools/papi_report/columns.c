@@ -107,6 +107,12 @@ static void define_metric(struct run *run, const json_t *metric, const papillon_
         run_add_column(run, KIND_METRIC, text_at(metric, "name", ""), text_at(metric, "unit", ""));
     column->group = tool_format("%s", text_at(metric, "group", ""));
     column->formula = tool_format("%s", text_at(metric, "formula", ""));
+    const json_t *node = json_object_get(metric, "topdown");
+    if (node) {
+        column->parent = tool_format("%s", text_at(node, "parent", ""));
+        column->threshold = tool_format("%s", text_at(node, "threshold", ""));
+        column->pmu = tool_format("%s", text_at(node, "pmu", ""));
+    }
     column->terms = tool_allocate(count, sizeof *column->terms);
     for (; column->term_count < count; column->term_count++) {
         const struct column *variable = run->columns[terms[column->term_count].position];
@@ -119,8 +125,16 @@ static void define_metric(struct run *run, const json_t *metric, const papillon_
         run_note(run, tool_format("%s has no value: %s", column->name, papillon_error_detail()));
 }
 
+static void mark_terms_of_tree(const struct run *run, const json_t *events) {
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        struct column *event = run_find_column(run, KIND_EVENT, json_string_value(json_array_get(events, i)));
+        if (event) event->is_term_of_tree = true;
+    }
+}
+
 static void link_metric(const struct linker *linker, const json_t *metric) {
-    if (linker->groups->only_topdown && !ascii_after(text_at(metric, "group", ""), "topdown"))
+    bool is_node = json_object_get(metric, "topdown");
+    if (linker->groups->only_topdown && !is_node && !ascii_after(text_at(metric, "group", ""), "topdown"))
         return;
     const struct column *known =
         run_find_column(linker->run, KIND_METRIC, text_at(metric, "name", ""));
@@ -136,6 +150,7 @@ static void link_metric(const struct linker *linker, const json_t *metric) {
     json_object_foreach(variables, variable, events) {
         size_t position = link_variable(linker, metric, variable, events)->position;
         terms[count++] = (papillon_term_t){variable, position};
+        if (is_node && !known) mark_terms_of_tree(linker->run, events);
     }
     if (!known) define_metric(linker->run, metric, terms, count);
     free(terms);

@@ -1,6 +1,7 @@
 #include "papi_report/export.h"
 
 #include "common/command/csv.h"
+#include "papi_report/topdown.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -163,6 +164,9 @@ void finish_export(struct json *json, const struct view *view, describe_fn *desc
         json_text(json, "path", path);
         if (region->was_open) json_literal(json, "open", "true");
         write_columns(json, view, region, describe, context);
+        struct topdown tree = tree_of(view->run, region, INCLUSIVE);
+        topdown_write_json(json, &tree);
+        free(tree.nodes);
         if (region->sample_count > 0) write_samples(json, view, region);
         json_close(json, '}');
         free(path);

@@ -54,6 +54,7 @@ struct view {
     const struct region **regions; /* each before its children */
     size_t column_count, region_count;
     size_t depth; /* of the regions that are left out */
+    bool shows_trees; /* see topdown.h */
 };
 
 /* With `patterns`, only columns whose names match one; fails if one matches none. */

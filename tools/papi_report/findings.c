@@ -1,5 +1,6 @@
 #include "papi_report/findings.h"
 
+#include "papi_report/topdown.h"
 #include "papi_report/words.h"
 
 #include <math.h>
@@ -21,7 +22,20 @@ static char *imbalance_in(const struct run *run, const struct region *region, en
     return remark;
 }
 
+static char *bottleneck_of_tree(const struct run *run, const struct region *region, enum side side) {
+    struct topdown tree = tree_of(run, region, side);
+    char sentence[TOPDOWN_SENTENCE_SIZE], *remark = NULL;
+    for (size_t first = 0; first < tree.shown && !remark; first = topdown_tree_end(&tree, first)) {
+        const char *pmu = tree.nodes[first].pmu;
+        if (topdown_judge(&tree, first, sentence)) remark = tool_format(*pmu ? "On %s: %s" : "%s%s", pmu, sentence);
+    }
+    free(tree.nodes);
+    return remark;
+}
+
 static char *bottleneck_in(const struct run *run, const struct region *region, enum side side) {
+    char *remark = bottleneck_of_tree(run, region, side);
+    if (remark) return remark;
     static const char *const losses[] = {"Bad speculation", "Front-end bound", "Back-end bound"};
     const char *worst = NULL;
     struct figure most = {.total = LEAST_BOTTLENECK};

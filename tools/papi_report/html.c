@@ -65,6 +65,12 @@ void print_notes(const struct run *run) {
     print_list(run->notes, "note", json_object_size(run->notes) <= 3);
 }
 
+void say_if_fewer(const struct view *fewer, const struct view *view) {
+    if (fewer->region_count < view->region_count)
+        printf("<p>These are the %zu longest of %zu regions; --csv and --json have all.</p>\n",
+               fewer->region_count, view->region_count);
+}
+
 void print_tab(const char *group, size_t number, const char *label) {
     printf("<input type=\"radio\" name=\"%s\" id=\"%s%zu\"%s><label for=\"%s%zu\">", group, group,
            number, number == 0 ? " checked" : "", group, number);

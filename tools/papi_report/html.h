@@ -15,6 +15,9 @@ void end_page(void);
 /* Its skipped files and its notes. */
 void print_notes(const struct run *run);
 
+/* Says so if the first view has fewer regions. */
+void say_if_fewer(const struct view *fewer, const struct view *view);
+
 /* Within a <div class="tabs">, begins a tab, whose <div class="panel"> must follow. */
 void print_tab(const char *group, size_t number, const char *label);
 

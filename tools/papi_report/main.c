@@ -8,6 +8,7 @@
 #include "papi_report/origins.h"
 #include "papi_report/page.h"
 #include "papi_report/summary.h"
+#include "papi_report/topdown.h"
 #include "papi_report/trace.h"
 
 #include <errno.h>
@@ -218,6 +219,7 @@ static int report(const char *const *paths, size_t count) {
         run_note(run, tool_format("only %zu of %zu files have a timeline", run->timed_file_count,
                                   run->file_count));
     struct view view = view_new(run, &chosen.patterns, (size_t)chosen.depth);
+    if (!is_export && !chosen.by && chosen.patterns.count == 0) view_prefer_trees(&view);
     open_output();
     print_run(&view);
     flush_output();

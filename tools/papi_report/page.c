@@ -7,6 +7,7 @@
 #include "papi_report/origins.h"
 #include "papi_report/summary.h"
 #include "papi_report/time_chart.h"
+#include "papi_report/topdown.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,12 +25,6 @@ static void print_paragraph(const char *class, char *text) {
     print_escaped(text);
     puts("</p>");
     free(text);
-}
-
-static void say_if_fewer(const struct view *fewer, const struct view *view) {
-    if (fewer->region_count < view->region_count)
-        printf("<p>These are the %zu longest of %zu regions; --csv and --json have all.</p>\n",
-               fewer->region_count, view->region_count);
 }
 
 /* ---- One run ---- */
@@ -115,6 +110,7 @@ void print_page(const struct view *view, const struct groups *groups) {
     print_region_chart(view, &page.palette);
     print_topdown_chart(view);
     print_rank_chart(run, &page.palette);
+    print_tree_section(view);
     print_time_chart(view, groups);
     if (view->region_count > 0)
         print_numbers(view, &page);

@@ -158,7 +158,7 @@ static void free_one(struct run *run) {
     for (size_t i = 0; i < run->region_count; i++) free_region(run->regions[i]);
     for (size_t i = 0; i < run->column_count; i++) {
         struct column *column = run->columns[i];
-        void *parts[] = {column->name, column->unit, column->group, column->formula, column->terms};
+        void *parts[] = {column->name, column->unit, column->group, column->formula, column->terms, column->parent, column->threshold, column->pmu};
         for (size_t j = 0; j < COUNT_OF(parts); j++) free(parts[j]);
         papillon_metric_free(column->compiled);
         free(column);

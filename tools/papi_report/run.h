@@ -28,6 +28,10 @@ struct column {
     papillon_metric_t *compiled;
     size_t *terms, term_count;
     bool is_rate; /* its formula uses the time */
+    /* Of a node of the vendor's topdown tree, as in common/topdown/tree.h; or else NULL. */
+    char *parent, *threshold, *pmu;
+
+    bool is_term_of_tree; /* of an event */
 };
 
 enum over { OVER_THREADS, OVER_RANKS, OVER_NODES, OVER_DEVICES, OVERS };

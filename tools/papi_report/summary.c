@@ -2,6 +2,7 @@
 
 #include "papi_report/findings.h"
 #include "papi_report/origins.h"
+#include "papi_report/topdown.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -139,6 +140,7 @@ void print_summary(const struct view *view, bool with_findings) {
     if (with_findings) print_findings(view->run);
     struct layout layout = summary_layout();
     print_tables(view, &layout);
+    print_trees(view);
 }
 
 void print_samples(const struct view *view) {

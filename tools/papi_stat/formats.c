@@ -2,6 +2,7 @@
 
 #include "common/command/csv.h"
 #include "common/utf8.h"
+#include "papi_stat/topdown.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -134,12 +135,13 @@ void print_table(FILE *stream, bool is_for_terminal, const struct subject *subje
     for (enum row_kind kind = 0; kind < (is_total ? ROW_KINDS : ROW_TIME); kind++) {
         bool needs_gap = is_total;
         for (size_t i = 0; i < whole->count; i++) {
-            if (whole->rows[i].kind != kind) continue;
+            if (whole->rows[i].kind != kind || topdown_replaces(whole, &whole->rows[i])) continue;
             if (needs_gap) fputs("\n", stream);
             needs_gap = false;
             print_rows(&layout, summaries, i);
         }
     }
+    if (is_total) print_topdown(stream, summaries);
     if (remarks.note) fprintf(stream, "\n%s\n", remarks.note);
 }
 
@@ -196,6 +198,7 @@ void print_csv(FILE *stream, struct summaries summaries, struct remarks remarks)
 
 static void print_json_summary(struct json *json, const struct summary *summary) {
     static const char *const keys[] = {"events", "metrics", "times"};
+    print_json_topdown(json, summary);
     for (enum row_kind kind = 0; kind < ROW_KINDS; kind++) {
         json_open(json, keys[kind], '{');
         for (const struct row *row = summary->rows; row < summary->rows + summary->count; row++) {

@@ -1,6 +1,7 @@
 /* papi_stat: counts events over a command, a running process or the whole machine. */
 #include "common/command/completion.h"
 #include "measure/problems.h"
+#include "papi_stat/metric_list.h"
 #include "papi_stat/output.h"
 #include "papi_stat/signals.h"
 #include "papi_stat/watch.h"
@@ -15,7 +16,9 @@ static struct meter_settings settings;
 static struct subject_options subject;
 static struct output_settings output;
 static long long interval_milliseconds, repeats = 1;
-static bool lists_groups;
+static text_list_t metric_lists;
+static const char *topdown_level;
+static bool lists_groups, lists_metrics;
 
 static const option_t options[] = {
     {'e', "events", "EVENTS", "Count these events, separated by commas, in PAPI's or perf's syntax. Those in braces count "
@@ -23,6 +26,10 @@ static const option_t options[] = {
      .list = &settings.events, .complete = complete_events},
     {'g', "group", "GROUPS", "Count these metric groups, by name or file. May be repeated.",
      .list = &settings.groups, .complete = complete_groups},
+    {'M', "metrics", "METRICS", "Compute the vendor's metrics or groups of them, by perf's names. May be repeated.",
+     .list = &metric_lists, .complete = complete_metrics},
+    {0, "topdown", "LEVEL", "Print the topdown tree and name the bottleneck. By default it goes to level 3 on Intel, and elsewhere as deep as the vendor does.",
+     .text = &topdown_level, .implied = ""},
     {'p', "pid", "PIDS",
      "Count these running processes and their threads, in place of the command. May be repeated.",
      .list = &subject.processes},
@@ -45,6 +52,7 @@ static const option_t options[] = {
     {0, "save", NULL, "Also leave the result in papi_stat_output, as under an MPI launcher.",
      .flag = &output.save},
     {0, "list-groups", NULL, "List the metric groups.", .flag = &lists_groups},
+    {0, "list-metrics", NULL, "List the vendor's metrics for this CPU.", .flag = &lists_metrics},
     {0}};
 
 static const tool_t tool = {
@@ -52,7 +60,7 @@ static const tool_t tool = {
     "count events and compute metrics for an unmodified program",
     .operands = "[--] COMMAND [ARGUMENT...]",
     .description = "Runs COMMAND and counts it from its exec on, with its threads and children. "
-                   "With no -e or -g it gives the groups os, ipc and branches, as far as this "
+                   "With no events or metrics chosen it gives the groups os, ipc and branches, as far as this "
                    "machine can count them.\n"
                    "With -p, -a or -C, counting lasts as long as COMMAND or, without one, until "
                    "the processes end or Ctrl-C.",
@@ -65,6 +73,7 @@ static const tool_t tool = {
               "EXAMPLES\n"
               "  papi_stat -- make\n"
               "  papi_stat -g topdown,energy -r 5 -- ./solver input\n"
+              "  papi_stat --topdown -M tma_info_thread_ipc -- ./solver\n"
               "  papi_stat -x, -e '{cycles,instructions}:u,duration_time' -- ./solver\n"
               "  papi_stat -e PAPI_TOT_INS -I 1000 -p 4711\n"
               "  mpirun -n 64 papi_stat -g flops -- ./solver && papi_report papi_stat_output",
@@ -88,6 +97,7 @@ static int list_group(const char *name, void *failures) {
 }
 
 static void check_settings(char **command) {
+    settings.metrics = join_metric_options(&metric_lists, topdown_level, command);
     settings.subject = subject_choose(&subject, command);
     if (output.json + output.csv + (output.separator != NULL) > 1)
         tool_usage("give only one of --json, --csv and -x");
@@ -104,6 +114,10 @@ static const char *cut_short_by(const struct child *child) {
 
 int main(int argc, char **argv) {
     char **command = tool_begin(&tool, argc, argv);
+    if (lists_metrics) {
+        list_metrics(output.json);
+        return 0;
+    }
     if (lists_groups) {
         int failures = 0;
         tool_check(papillon_visit_groups(list_group, &failures), "cannot list the groups");

@@ -3,6 +3,7 @@
 #include "measure/choose.h"
 #include "measure/problems.h"
 #include "measure/reading.h"
+#include "measure/vendor/choose.h"
 #include "papi_stat/tasks.h"
 
 #include <fcntl.h>
@@ -41,7 +42,8 @@ static void make_plan(struct meter *meter, struct collector *collector,
         named_events_choose(&meter->named, plan, collector, settings->events.items[i]);
     for (size_t i = 0; i < settings->groups.count; i++)
         choose_groups(plan, collector, settings->groups.items[i]);
-    bool is_default = settings->events.count + settings->groups.count == 0;
+    if (settings->metrics) choose_metrics(plan, collector, settings->metrics);
+    bool is_default = settings->events.count + settings->groups.count == 0 && !settings->metrics;
     if (is_default) {
         choose_group_if_possible(plan, collector, "os");
         meter->lacks_hardware = !choose_group_if_possible(plan, collector, "ipc");

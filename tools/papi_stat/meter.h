@@ -8,6 +8,7 @@
 
 struct meter_settings {
     text_list_t events, groups;
+    const char *metrics; /* the vendor's, or NULL */
     struct subject subject;
 };
 

@@ -126,7 +126,7 @@ static struct summary summarise_target(const struct measured *measured,
     double elapsed = times[TIME_ELAPSED].value * 1e9;
     for (size_t i = 0; i < count; i++) busy += (double)samples[i].cpu_nanoseconds / (double)count;
 
-    struct summary summary = {rows, .runs = count};
+    struct summary summary = {rows, .runs = count, .plan = plan};
     for (size_t i = 0; i < table.columns; i++) {
         struct row row = rows[i];
         row.value = isfinite(means[i]) ? means[i] : NAN;

@@ -38,6 +38,7 @@ struct summary {
     size_t count, runs;
     double at; /* for an interval, its end in seconds; else NAN */
     int cpu;
+    const struct plan *plan;
 };
 
 /* What is the same for all samples. */
