@@ -79,7 +79,8 @@ static bool add_together(const struct choosing *choosing, const struct list_item
 
 static void choose_item(const struct list_item *item, void *context) {
     const struct choosing *choosing = context;
-    const char *mistake = item->count > MOST_EVENTS ? "a run has at most 512 events" : item->mistake;
+    const char *mistake =
+        item->count > MOST_EVENTS ? "a run has at most 512 events" : item->mistake;
     if (mistake) {
         problem("cannot count %.*s: %s", MIN(item->length, 900), item->text, mistake);
         return;
@@ -282,7 +283,8 @@ static void add_groups_between_commas(struct plan *plan, struct collector *colle
 void choose_groups(struct plan *plan, struct collector *collector, const char *list) {
     char *copy = strdup(list), *rest = copy;
     if (!copy) problem("out of memory for the list \"%.200s\"", list);
-    for (char *part; (part = strsep(&rest, ",;"));) add_groups_between_commas(plan, collector, part);
+    for (char *part; (part = strsep(&rest, ",;"));)
+        add_groups_between_commas(plan, collector, part);
     free(copy);
 }
 

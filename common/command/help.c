@@ -69,7 +69,9 @@ void print_manual(const tool_t *tool) {
         puts(".TP");
         if (option->letter) printf("\\fB\\-%c\\fR%s", option->letter, option->name ? ", " : "");
         if (option->name) print_roff("\\fB\\-\\-", option->name, "\\fR");
-        if (option->argument) print_roff(option->implied ? "[=\\fI" : " \\fI", option->argument, option->implied ? "\\fR]" : "\\fR");
+        if (option->argument)
+            print_roff(option->implied ? "[=\\fI" : " \\fI", option->argument,
+                       option->implied ? "\\fR]" : "\\fR");
         print_roff("\n\\&", option->help, "\n");
     }
     print_paragraphs(tool->manual);

@@ -93,7 +93,9 @@ static void parse(const tool_t *tool, int argc, char **argv) {
     const option_t *option;
     for (int i = 0; (option = option_at(tool, (size_t)i)); i++) {
         if (i == MAX_OPTIONS) tool_fail("a tool may have %d options at most", MAX_OPTIONS);
-        int has_value = option->implied ? optional_argument : option->argument ? required_argument : no_argument;
+        int has_value = option->implied    ? optional_argument
+                        : option->argument ? required_argument
+                                           : no_argument;
         if (option->name)
             *next_name++ = (struct option){option->name, has_value, NULL, FIRST_INDEX + i};
         if (option->letter) *next_letter++ = option->letter;

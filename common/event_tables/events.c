@@ -9,13 +9,14 @@
 /* Orders a row against those that begin with `key`, which give 0. */
 static int compare_row(const char *row, const char *key) {
     for (; *key; row++, key++)
-        if (*row != ascii_lower(*key)) return (unsigned char)*row - (unsigned char)ascii_lower(*key);
+        if (*row != ascii_lower(*key))
+            return (unsigned char)*row - (unsigned char)ascii_lower(*key);
     return 0;
 }
 
 /* Leaves the file at the start of a line, shortly before the first row that begins with `key`. */
 static int seek_near(event_table_t *table, const char *path, FILE *file, const char *key,
- char line[TABLE_LINE_SIZE]) {
+                     char line[TABLE_LINE_SIZE]) {
     long low = ftell(file), high = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : low;
     while (high - low > BUFSIZ / 2) {
         long middle = low + (high - low) / 2;
@@ -35,7 +36,8 @@ static vendor_event_t split_row(char *row) {
     vendor_event_t event;
     const char **columns[] = {&event.name,  &event.pmu,    &event.terms,      &event.topic,
                               &event.flags, &event.errata, &event.description};
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) *columns[i] = table_row_field(&row);
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
+        *columns[i] = table_row_field(&row);
     return event;
 }
 
@@ -75,7 +77,8 @@ static size_t join_row(const vendor_event_t *event, char *row, size_t size) {
                             event->description);
 }
 
-bool vendor_event_copy(const vendor_event_t *event, char *space, size_t size, vendor_event_t *copy) {
+bool vendor_event_copy(const vendor_event_t *event, char *space, size_t size,
+                       vendor_event_t *copy) {
     size_t length = join_row(event, space, size);
     *copy = split_row(space);
     return length - strlen(event->description) < size;

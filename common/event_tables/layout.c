@@ -11,10 +11,18 @@ static const struct field {
     int config;
     uint64_t mask;
 } fields[] = {
-    {"event", 0, 0xf000000ff},  {"umask", 0, 0xff000000ff00}, {"edge", 0, 1 << 18},
-    {"any", 0, 1 << 21},        {"inv", 0, 1 << 23},          {"cmask", 0, 0xff000000},
-    {"in_tx", 0, 1ULL << 32},   {"in_tx_cp", 0, 1ULL << 33},  {"config", 0, UINT64_MAX},
-    {"config1", 1, UINT64_MAX}, {"offcore_rsp", 1, UINT64_MAX}, {"ldlat", 1, 0xffff},
+    {"event", 0, 0xf000000ff},
+    {"umask", 0, 0xff000000ff00},
+    {"edge", 0, 1 << 18},
+    {"any", 0, 1 << 21},
+    {"inv", 0, 1 << 23},
+    {"cmask", 0, 0xff000000},
+    {"in_tx", 0, 1ULL << 32},
+    {"in_tx_cp", 0, 1ULL << 33},
+    {"config", 0, UINT64_MAX},
+    {"config1", 1, UINT64_MAX},
+    {"offcore_rsp", 1, UINT64_MAX},
+    {"ldlat", 1, 0xffff},
     {"frontend", 1, 0xffffff},
 };
 

@@ -38,7 +38,8 @@ int table_file_open(event_table_t *table, const char *path, const char *header, 
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (!(*file = fopen(path, "re"))) return fail_to_read(table, path);
     char line[128] = "";
-    int result = fgets(line, sizeof line, *file) || !ferror(*file) ? PAPI_OK : fail_to_read(table, path);
+    int result =
+        fgets(line, sizeof line, *file) || !ferror(*file) ? PAPI_OK : fail_to_read(table, path);
     if (strcmp(table_trim(line + ascii_prefix(line, byte_order_mark)), header) == 0) return PAPI_OK;
     fclose(*file);
     if (result != PAPI_OK) return result;

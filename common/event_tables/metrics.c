@@ -6,10 +6,11 @@
 
 static vendor_metric_t split_row(char *row) {
     vendor_metric_t metric;
-    const char **columns[] = {&metric.name,  &metric.pmu,       &metric.formula,
-                              &metric.groups, &metric.scale,    &metric.threshold,
-                              &metric.flags, &metric.description};
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) *columns[i] = table_row_field(&row);
+    const char **columns[] = {&metric.name,   &metric.pmu,        &metric.formula,
+                              &metric.groups, &metric.scale,      &metric.threshold,
+                              &metric.flags,  &metric.description};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
+        *columns[i] = table_row_field(&row);
     return metric;
 }
 

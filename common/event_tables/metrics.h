@@ -12,7 +12,7 @@
 /* The columns of a row. None is NULL. */
 typedef struct {
     const char *name;
-    const char *pmu;       /* as an event's; a hybrid CPU has a row for each kind of core */
+    const char *pmu; /* as an event's; a hybrid CPU has a row for each kind of core */
     const char *formula;
     const char *groups;    /* "TopdownL2;tma_L2_group" */
     const char *scale;     /* a factor and a unit, such as "100%" */

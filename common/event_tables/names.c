@@ -12,11 +12,11 @@ static const struct term_modifier {
     const char *key, *of_core, *of_uncore;
     bool needs_value;
 } term_modifiers[] = {
-    {"c", "cmask", "thresh", true},      {"cmask", "cmask", "thresh", true},
-    {"i", "inv", "inv", false},          {"inv", "inv", "inv", false},
-    {"e", "edge", "edge", false},        {"edge", "edge", "edge", false},
-    {"t", "any", "thresh", false},       {"thresh", "cmask", "thresh", true},
-    {"intx", "in_tx", "in_tx", false},   {"intxcp", "in_tx_cp", "in_tx_cp", false},
+    {"c", "cmask", "thresh", true},    {"cmask", "cmask", "thresh", true},
+    {"i", "inv", "inv", false},        {"inv", "inv", "inv", false},
+    {"e", "edge", "edge", false},      {"edge", "edge", "edge", false},
+    {"t", "any", "thresh", false},     {"thresh", "cmask", "thresh", true},
+    {"intx", "in_tx", "in_tx", false}, {"intxcp", "in_tx_cp", "in_tx_cp", false},
     {"ldlat", "ldlat", "ldlat", true},
 };
 
@@ -118,7 +118,8 @@ static int find_with_slashes(event_table_t *table, char *head, char *terms, vend
         if (found->count == known) APPEND(found->terms, ",%s", term);
     }
     if (result != PAPI_OK) return result;
-    if (found->count == 0) return strchr(head, ':') ? PAPI_OK : find_with_colons(table, head, found);
+    if (found->count == 0)
+        return strchr(head, ':') ? PAPI_OK : find_with_colons(table, head, found);
     APPEND(found->pmu, "%s", table_trim(head));
     return PAPI_OK;
 }
@@ -165,7 +166,8 @@ void vendor_event_describe(const vendor_event_t *event, char text[VENDOR_TEXT_SI
 }
 
 void vendor_topic_in(const char *description, char topic[VENDOR_TOPIC_SIZE]) {
-    const char *mark = strstr(description, BEFORE_TOPIC), *rest = mark ? mark + strlen(BEFORE_TOPIC) : "";
+    const char *mark = strstr(description, BEFORE_TOPIC),
+               *rest = mark ? mark + strlen(BEFORE_TOPIC) : "";
     snprintf(topic, VENDOR_TOPIC_SIZE, "%.*s", (int)strcspn(rest, "."), rest);
 }
 

@@ -28,11 +28,13 @@ static int visit_map(event_table_t *table, bool must_exist, event_map_fn *visit,
     while (result == PAPI_OK && (result = table_file_row(table, path, file, line)) > 0) {
         char *rest = line;
         const char *name = table_row_field(&rest), *pattern = table_row_field(&rest);
-        if (*pattern && snprintf(table->name, sizeof table->name, "%s", name) < EVENT_TABLE_NAME_SIZE)
+        if (*pattern &&
+            snprintf(table->name, sizeof table->name, "%s", name) < EVENT_TABLE_NAME_SIZE)
             result = visit(table, pattern, context);
         else
-            result = table_fail(table, PAPI_EINVAL,
-                                "%s has `%.80s` for a table's name, a tab and a pattern", path, name);
+            result =
+                table_fail(table, PAPI_EINVAL,
+                           "%s has `%.80s` for a table's name, a tab and a pattern", path, name);
     }
     fclose(file);
     return result;
@@ -40,7 +42,8 @@ static int visit_map(event_table_t *table, bool must_exist, event_map_fn *visit,
 
 int event_tables_visit(event_folders_t folders, event_table_t *table, event_map_fn *visit,
                        void *context) {
-    const char *const roots[] = {secure_getenv(EVENT_TABLES_VARIABLE), folders.config, folders.data};
+    const char *const roots[] = {secure_getenv(EVENT_TABLES_VARIABLE), folders.config,
+                                 folders.data};
     int result = PAPI_OK;
     for (size_t i = 0; result == PAPI_OK && i < sizeof roots / sizeof *roots; i++) {
         if (!roots[i] || !*roots[i]) continue;
@@ -73,7 +76,8 @@ static int match(event_table_t *table, const char *pattern, void *context) {
     const wanted_t *wanted = context;
     if (is_same_name(table->name, wanted->cpu)) return FOUND;
     if (strcmp(pattern, EVENT_TABLES_SYSTEM) == 0) return PAPI_OK;
-    if (ascii_is_word(*pattern) && ascii_lower(*pattern) != ascii_lower(*wanted->cpu)) return PAPI_OK;
+    if (ascii_is_word(*pattern) && ascii_lower(*pattern) != ascii_lower(*wanted->cpu))
+        return PAPI_OK;
     return ascii_matches(pattern, wanted->cpu) || ascii_matches(pattern, wanted->with_stepping);
 }
 

@@ -11,7 +11,8 @@ int perf_cpu_names(const char *const **list) {
     static char model[CPU_ID_SIZE];
     size_t count = 0, pmu_count = perf_pfm_pmus(PERF_PFM_CORE, pmus, PERF_LENGTH(pmus));
     *model = '\0';
-    int result = perf_pfm_is_forced() || cpu_id_read(model) ? PAPI_OK : perf_check_absent(CPU_ID_FILE);
+    int result =
+        perf_pfm_is_forced() || cpu_id_read(model) ? PAPI_OK : perf_check_absent(CPU_ID_FILE);
     if (*model) names[count++] = model;
     /* The CPU's own table goes before an architectural one, such as ix86arch. */
     for (int pass = 0; pass < 2; pass++)

@@ -104,27 +104,28 @@ static int open_event(const perf_request_t *request, int leader_fd) {
     const perf_code_t own = perf_code_on_kind(request->code, request->core_kind), *code = &own;
     int domain = perf_request_domain(request);
     bool leads = leader_fd < 0;
-    attributes_t all = {.attr = {
-                            .type = code->type,
-                            .size = code->config[3] ? sizeof all.words : PERF_ATTR_SIZE_VER1,
-                            .config = code->config[0],
-                            .config1 = code->config[1],
-                            .config2 = code->config[2],
-                            .bp_type = code->breakpoint_type,
-                            .sample_period = period_of(request),
-                            .wakeup_events = request->period != 0,
-                            .precise_ip = period_of(request) ? code->precise & 3U : 0U,
-                            .disabled = leads,
-                            .pinned = leads && (!is_timed(request) || is_pinned_among_turns(request)),
-                            .exclusive = leads && code->exclusive,
-                            .enable_on_exec = leads && awaits_exec(request),
-                            .inherit = is_inherited(request),
-                            .exclude_user = !(domain & PAPI_DOM_USER),
-                            .exclude_kernel = !(domain & PAPI_DOM_KERNEL),
-                            .exclude_hv = !(domain & PAPI_DOM_SUPERVISOR),
-                            .exclude_guest = code->exclude_guest,
-                            .exclude_host = code->exclude_host,
-                        }};
+    attributes_t all = {
+        .attr = {
+            .type = code->type,
+            .size = code->config[3] ? sizeof all.words : PERF_ATTR_SIZE_VER1,
+            .config = code->config[0],
+            .config1 = code->config[1],
+            .config2 = code->config[2],
+            .bp_type = code->breakpoint_type,
+            .sample_period = period_of(request),
+            .wakeup_events = request->period != 0,
+            .precise_ip = period_of(request) ? code->precise & 3U : 0U,
+            .disabled = leads,
+            .pinned = leads && (!is_timed(request) || is_pinned_among_turns(request)),
+            .exclusive = leads && code->exclusive,
+            .enable_on_exec = leads && awaits_exec(request),
+            .inherit = is_inherited(request),
+            .exclude_user = !(domain & PAPI_DOM_USER),
+            .exclude_kernel = !(domain & PAPI_DOM_KERNEL),
+            .exclude_hv = !(domain & PAPI_DOM_SUPERVISOR),
+            .exclude_guest = code->exclude_guest,
+            .exclude_host = code->exclude_host,
+        }};
     all.words[CONFIG3_WORD] = code->config[3];
     if (is_read_as_group(request)) all.attr.read_format = PERF_FORMAT_GROUP;
     if (is_timed(request) || !is_read_as_group(request))

@@ -190,7 +190,8 @@ static int encode_raw(const char *terms, perf_code_t *code) {
     code->type = PERF_TYPE_RAW;
     code->exclude_guest = true;
     if (vendor_terms_encode(terms, code->config)) return PAPI_OK;
-    return perf_fail(PAPI_ENOEVNT, "one of the terms %s is unknown, or its value does not fit", terms);
+    return perf_fail(PAPI_ENOEVNT, "one of the terms %s is unknown, or its value does not fit",
+                     terms);
 }
 
 int perf_vendor_encode(const vendor_name_t *found, const vendor_event_t *row, const perf_pmu_t *pmu,

@@ -5,7 +5,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-static int indented_width(const struct topdown_node *node) { return 2 * node->level + (int)strlen(node->label); }
+static int indented_width(const struct topdown_node *node) {
+    return 2 * node->level + (int)strlen(node->label);
+}
 
 static void print_node(FILE *stream, const struct topdown_node *node, int width) {
     fprintf(stream, "%*s%s%*s", 2 * node->level, "", node->label, width - indented_width(node), "");
@@ -13,7 +15,11 @@ static void print_node(FILE *stream, const struct topdown_node *node, int width)
         fprintf(stream, " %9s", "no value");
     else
         fprintf(stream, " %8.1f%%", node->value);
-    fprintf(stream, "%s%s\n", node->is_over ? " *" : node->is_bottleneck ? "  " : "", node->is_bottleneck ? " <==" : "");
+    fprintf(stream, "%s%s\n",
+            node->is_over         ? " *"
+            : node->is_bottleneck ? "  "
+                                  : "",
+            node->is_bottleneck ? " <==" : "");
 }
 
 static void print_tree(FILE *stream, struct topdown *all, size_t first) {
@@ -30,10 +36,12 @@ static void print_tree(FILE *stream, struct topdown *all, size_t first) {
     }
     topdown_label(pmu, all->nodes[first].pmu);
     if (*pmu) fprintf(stream, "  On %s:\n", pmu);
-    for (const struct topdown_node *node = all->nodes + first; node < end; node++) print_node(stream, node, width);
+    for (const struct topdown_node *node = all->nodes + first; node < end; node++)
+        print_node(stream, node, width);
     if (has_marks) fputs("  * is over the vendor's threshold.\n", stream);
     if (share < 1)
-        fprintf(stream, "  These are estimates: some events counted only %.1f%% of the time.\n", floor(1000 * share) / 10);
+        fprintf(stream, "  These are estimates: some events counted only %.1f%% of the time.\n",
+                floor(1000 * share) / 10);
     fprintf(stream, "  %s\n", sentence);
 }
 
@@ -61,7 +69,8 @@ void topdown_write_json(struct json *json, struct topdown *all) {
         const struct topdown_node *bottleneck = topdown_judge(all, first, sentence);
         json_open(json, NULL, '{');
         json_text(json, "pmu", all->nodes[first].pmu);
-        (bottleneck ? json_text : json_literal)(json, "bottleneck", bottleneck ? bottleneck->name : "null");
+        (bottleneck ? json_text : json_literal)(json, "bottleneck",
+                                                bottleneck ? bottleneck->name : "null");
         json_text(json, "sentence", sentence);
         json_open(json, "nodes", '[');
         for (size_t i = first; i < end; i++) write_node(json, &all->nodes[i]);

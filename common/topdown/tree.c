@@ -25,7 +25,8 @@ static void show_children(struct topdown *all, const char *pmu, const char *pare
     for (size_t at = all->shown; level <= DEEPEST && at < all->count; at++) {
         struct topdown_node node = all->nodes[at];
         if (strcmp(node.parent, parent) != 0 || strcmp(node.pmu, pmu) != 0 || !*node.name) continue;
-        memmove(all->nodes + all->shown + 1, all->nodes + all->shown, (at - all->shown) * sizeof node);
+        memmove(all->nodes + all->shown + 1, all->nodes + all->shown,
+                (at - all->shown) * sizeof node);
         topdown_label(node.label, node.name);
         node.level = level;
         all->nodes[all->shown++] = node;
@@ -36,7 +37,8 @@ static void show_children(struct topdown *all, const char *pmu, const char *pare
 
 static size_t count_roots(const struct topdown *all, const char *pmu) {
     size_t roots = 0;
-    for (const struct topdown_node *node = all->nodes + all->shown; node < all->nodes + all->count; node++)
+    for (const struct topdown_node *node = all->nodes + all->shown; node < all->nodes + all->count;
+         node++)
         roots += *node->name && !*node->parent && strcmp(node->pmu, pmu) == 0;
     return roots;
 }
@@ -75,12 +77,15 @@ bool topdown_has_news(const struct topdown *all, size_t first) {
 static void mark_thresholds(struct topdown *all, size_t first, size_t end) {
     const char *names[TOPDOWN_MOST_NODES];
     double values[TOPDOWN_MOST_NODES];
-    for (size_t i = 0; i < all->count; i++) names[i] = all->nodes[i].name, values[i] = all->nodes[i].value;
+    for (size_t i = 0; i < all->count; i++)
+        names[i] = all->nodes[i].name, values[i] = all->nodes[i].value;
     papillon_mute_errors();
     for (struct topdown_node *node = all->nodes + first; node < all->nodes + end; node++) {
         papillon_formula_t *formula = NULL;
-        if (*node->threshold) papillon_formula_compile(node->threshold, names, all->count, &formula);
-        node->is_over = !isnan(node->value) && papillon_formula_evaluate_strictly(formula, values) > 0;
+        if (*node->threshold)
+            papillon_formula_compile(node->threshold, names, all->count, &formula);
+        node->is_over =
+            !isnan(node->value) && papillon_formula_evaluate_strictly(formula, values) > 0;
         node->is_bottleneck = false;
         papillon_formula_free(formula);
     }
@@ -95,7 +100,8 @@ static bool is_useful(const struct topdown_node *node) {
 
 /* Returns the largest loss among the nodes of a level from `first` on, up to the next higher node.
  * It must be over its threshold or, if it has none, be known to be the largest. */
-static struct topdown_node *worst_of(struct topdown_node *first, const struct topdown_node *end, int level) {
+static struct topdown_node *worst_of(struct topdown_node *first, const struct topdown_node *end,
+                                     int level) {
     struct topdown_node *worst = NULL;
     bool has_unknown = false;
     for (struct topdown_node *node = first; node < end && node->level >= level; node++) {
@@ -107,8 +113,10 @@ static struct topdown_node *worst_of(struct topdown_node *first, const struct to
     return worst && !*worst->threshold && has_unknown ? NULL : worst;
 }
 
-static size_t describe(char *sentence, size_t length, const char *before, const struct topdown_node *node) {
-    int added = snprintf(sentence + length, TOPDOWN_SENTENCE_SIZE - length, "%s%s (%.1f%%)", before, node->label, node->value);
+static size_t describe(char *sentence, size_t length, const char *before,
+                       const struct topdown_node *node) {
+    int added = snprintf(sentence + length, TOPDOWN_SENTENCE_SIZE - length, "%s%s (%.1f%%)", before,
+                         node->label, node->value);
     return MIN(length + (size_t)added, TOPDOWN_SENTENCE_SIZE - sizeof ".");
 }
 
@@ -132,18 +140,24 @@ const struct topdown_node *topdown_judge(struct topdown *all, size_t first,
         if (node->level != 1) continue;
         if (is_useful(node)) retiring = node;
         if (!isnan(node->value) && has_values(all, first)) continue;
-        snprintf(sentence, TOPDOWN_SENTENCE_SIZE, "No bottleneck can be named, since %s %s.", node->label,
-                 node->share > 0 ? "has no value" : "was never counted; its events need a longer run");
+        snprintf(sentence, TOPDOWN_SENTENCE_SIZE, "No bottleneck can be named, since %s %s.",
+                 node->label,
+                 node->share > 0 ? "has no value"
+                                 : "was never counted; its events need a longer run");
         return NULL;
     }
     size_t count = find_path(all->nodes + first, end, retiring, path), length = 0;
     if (count == 0) length = (size_t)sprintf(sentence, "No bottleneck stands out");
     if (count == 0 && retiring) length = describe(sentence, length, " beside ", retiring);
     for (size_t i = count; i-- > 0;)
-        length = describe(sentence, length, i + 1 == count ? "The bottleneck is " : i + 2 == count ? ", under " : i > 0 ? ", " : " and ", path[i]);
+        length = describe(sentence, length,
+                          i + 1 == count   ? "The bottleneck is "
+                          : i + 2 == count ? ", under "
+                          : i > 0          ? ", "
+                                           : " and ",
+                          path[i]);
     memcpy(sentence + length, ".", sizeof ".");
     if (count == 0) return NULL;
     path[count - 1]->is_bottleneck = true;
     return path[count - 1];
 }
-

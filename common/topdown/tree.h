@@ -42,7 +42,8 @@ size_t topdown_tree_end(const struct topdown *all, size_t first);
  * nothing, if another does. */
 bool topdown_has_news(const struct topdown *all, size_t first);
 
-/* Marks that tree's nodes by their values, and says what they show. Returns the bottleneck or NULL. */
+/* Marks that tree's nodes by their values, and says what they show. Returns the bottleneck or NULL.
+ */
 const struct topdown_node *topdown_judge(struct topdown *all, size_t first,
                                          char sentence[TOPDOWN_SENTENCE_SIZE]);
 

@@ -96,6 +96,6 @@ papi_host_t host_named(const char *name) {
                          .thread_slot = thread_slot,
                          .read_definitions = read_definitions,
                          .events_changed = events_changed,
- .data_folder = papillon_data_folder(),
- .config_folder = papillon_config_folder()};
+                         .data_folder = papillon_data_folder(),
+                         .config_folder = papillon_config_folder()};
 }

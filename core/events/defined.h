@@ -8,7 +8,7 @@ enum { MAX_USER_EVENTS = 4096 };
 
 struct definition {
     papillon_definition_t line;
-    bool is_installed; /* from the preset tables, and not from a user's file */
+    bool is_installed;       /* from the preset tables, and not from a user's file */
     struct definition *next; /* an alternative, for when this one's terms cannot be found */
 };
 

@@ -93,7 +93,8 @@ static int find_term(const struct event *event, const char *name, struct event *
     if (IS_PRESET(event->code) && cpu && preset_index_of(name) < 0 && !user_event_named(name) &&
         !strstr(name, SEPARATOR)) {
         /* A user's definitions come before the installed ones. */
-        int result = event->definitions->is_installed ? native_find_for_preset(cpu, name, term) : native_find(cpu, name, term);
+        int result = event->definitions->is_installed ? native_find_for_preset(cpu, name, term)
+                                                      : native_find(cpu, name, term);
         if (result != PAPI_ENOEVNT || error_pending()) return result;
         return failure(result, "it needs %s, which this machine lacks", name);
     }

@@ -108,7 +108,8 @@ int native_list(struct component *component, struct event *parent, struct event 
 
 typedef int describe_fn(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink);
 
-static int describe(struct component *component, describe_fn *ask, const char *name, const papi_event_t **spec) {
+static int describe(struct component *component, describe_fn *ask, const char *name,
+                    const papi_event_t **spec) {
     struct emissions emissions = {.component = component};
     component_call_begin(component);
     int result = ask(&component->host, name, emit, &emissions);
@@ -143,14 +144,15 @@ static int find_term(const struct event *event, const char *name, struct event *
                    event->component->host.name);
 }
 
-static int find(struct component *component, describe_fn *ask, const char *name, struct event **found) {
+static int find(struct component *component, describe_fn *ask, const char *name,
+                struct event **found) {
     struct event *event = native_known(component, name);
     if (!event || !event->is_resolved) {
         const papi_event_t *spec = NULL;
         int result = event ? event_check_for_circle(event) : PAPI_OK;
         if (result != PAPI_OK) return result;
-        result = ask ? describe(component, ask, name, &spec)
-                                            : find_in_listing(component, name, &spec);
+        result =
+            ask ? describe(component, ask, name, &spec) : find_in_listing(component, name, &spec);
         if (result != PAPI_OK) return result;
         if (!(event = native_intern(component, name, spec->case_matters))) return fail_no_memory();
         if ((result = event_complete(event, spec, find_term)) != PAPI_OK) return result;

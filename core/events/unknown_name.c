@@ -152,17 +152,20 @@ static void mention_who_was_not_asked(struct message *message, const char *name)
 }
 
 /* `only` is NULL for every component. */
-static void add_explanations(struct message *message, const struct component *only, const char *name) {
+static void add_explanations(struct message *message, const struct component *only,
+                             const char *name) {
     for (int index = 0; index < components_count(); index++) {
         const struct component *component = component_at(index);
-        if ((only && component != only) || !component->working || !component->plugin.explain_unknown)
+        if ((only && component != only) || !component->working ||
+            !component->plugin.explain_unknown)
             continue;
         char text[DETAIL_SIZE] = "";
         component_call_begin(component);
         component->plugin.explain_unknown(&component->host, name, text, sizeof text);
         component_call_end(component, PAPI_OK);
         if (!*text || strstr(message->text, text)) continue;
-        say(message, "%s Note: %s.", strchr(".?", message->text[message->length - 1]) ? "" : ".", text);
+        say(message, "%s Note: %s.", strchr(".?", message->text[message->length - 1]) ? "" : ".",
+            text);
     }
 }
 

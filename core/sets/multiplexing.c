@@ -46,12 +46,14 @@ double multiplexing_mean_share(const struct set *set, const papi_sample_t *total
     return enabled > 0 ? (double)running / (double)enabled : 1;
 }
 
-inline double multiplexing_long_run_share(const struct set *set, papi_sample_t total, double mean_share) {
+inline double multiplexing_long_run_share(const struct set *set, papi_sample_t total,
+                                          double mean_share) {
     /* In a fair rotation a native is ahead or behind by up to a quarter of a round, which says
      * nothing of its chances. */
     double enabled = (double)(int64_t)total.time_enabled;
     double running = (double)(int64_t)total.time_running;
-    if (fabs(running - mean_share * enabled) <= 0.3 * (double)(int64_t)usual_round(set)) return mean_share;
+    if (fabs(running - mean_share * enabled) <= 0.3 * (double)(int64_t)usual_round(set))
+        return mean_share;
     return (running + mean_share * ASSUMED_PAST) / (enabled + ASSUMED_PAST);
 }
 

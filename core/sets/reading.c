@@ -221,7 +221,8 @@ GENERAL int accumulate_any(int handle, long long *sums) {
     return result;
 }
 
-/* Returns a native's growth, and moves its baseline unless a signal handler has moved it further. */
+/* Returns a native's growth, and moves its baseline unless a signal handler has moved it further.
+ */
 static inline long long take_growth(long long *baseline, long long total) {
     long long growth = minus(total, *baseline);
     if (__builtin_expect(growth < 0, 0)) return 0;

@@ -1,6 +1,6 @@
 /* Read, reset and accum, which neither lock nor allocate. Like start and stop, each first tries the
- * direct path, which is for the thread that started a set of counts or of weighted sums of them. The
- * general path does the same for any set, from any thread. */
+ * direct path, which is for the thread that started a set of counts or of weighted sums of them.
+ * The general path does the same for any set, from any thread. */
 #ifndef CORE_SETS_READING_H
 #define CORE_SETS_READING_H
 

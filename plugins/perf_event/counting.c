@@ -35,7 +35,8 @@ int counting_extend(papi_set_t *set, size_t first) {
         const perf_code_t *code = perf_code_of(set->events[i]);
         if (set->overflow_periods && set->overflow_periods[i])
             counting->overflows = true;
-        else if (code->precise && !code->period && !code->most_precise && code->source == PERF_SOURCE_CORE)
+        else if (code->precise && !code->period && !code->most_precise &&
+                 code->source == PERF_SOURCE_CORE)
             counting->lacks_period = true;
     }
     counting->needs_preparing =

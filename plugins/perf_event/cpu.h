@@ -56,8 +56,8 @@ ALWAYS_INLINE uint64_t read_counter_in_place(uint32_t index, uint32_t *sequence,
                                      "7: dec %[sequence]\n"
                                      "jmp 6b\n"
                                      ".previous"
-                     : [low] "=&a"(low), "=&d"(high), [sequence] "+r"(*sequence),
-                       [rseq_cs] "=m"(*rseq_cs)
+                     : [low] "=&a"(low),
+                       "=&d"(high), [sequence] "+r"(*sequence), [rseq_cs] "=m"(*rseq_cs)
                      : "c"(index - 1), [lock] "m"(*lock)
                      : "cc");
     return high << 32 | low;

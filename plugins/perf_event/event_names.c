@@ -106,13 +106,15 @@ static int emit_code(perf_code_t code, papi_event_t event, papi_emit_fn *emit, v
     if (!caveat) caveat = note_on(&code);
     char note[2 * VENDOR_TEXT_SIZE];
     const char *vendors = event.note ? event.note : "";
-    snprintf(note, sizeof note, "%s%s%s", vendors, *vendors && caveat ? " " : "", caveat ? caveat : "");
+    snprintf(note, sizeof note, "%s%s%s", vendors, *vendors && caveat ? " " : "",
+             caveat ? caveat : "");
     event.note = note;
     return perf_code_emit(&code, event, emit, sink);
 }
 
 /* The sources of names, in their order: the kernel's generic names and terms, the vendor's table,
- * libpfm4, and tracepoints. A name with slashes goes to the table first, which passes on the kernel's. */
+ * libpfm4, and tracepoints. A name with slashes goes to the table first, which passes on the
+ * kernel's. */
 static int describe(const char *name, bool asks_table, papi_emit_fn *emit, void *sink) {
     vendor_found_t found = {.event.name = name};
     const char **description = &found.event.description;
@@ -139,7 +141,8 @@ static int describe(const char *name, bool asks_table, papi_emit_fn *emit, void 
         *description = "A tracepoint of the kernel.";
     }
     if (result != PAPI_OK) return result;
-    return found.event.formula ? emit(sink, &found.event) : emit_code(found.code, found.event, emit, sink);
+    return found.event.formula ? emit(sink, &found.event)
+                               : emit_code(found.code, found.event, emit, sink);
 }
 
 int event_names_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit,

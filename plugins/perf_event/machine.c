@@ -121,8 +121,8 @@ int machine_probe(papi_capabilities_t *capabilities) {
     return PAPI_OK;
 }
 
-/* Puts a name such as "cpu_core:GenuineIntel-6-97-5" first, for presets that the other kinds of core
- * could not count. */
+/* Puts a name such as "cpu_core:GenuineIntel-6-97-5" first, for presets that the other kinds of
+ * core could not count. */
 static void name_the_only_kind(const char *const **list) {
     static char first[PERF_NAME_SIZE];
     static const char *names[PAPI_PMU_MAX] = {first};
@@ -139,7 +139,8 @@ int machine_survey(const papi_host_t *host, papi_capabilities_t *capabilities) {
     if (!capabilities->pmu_names) capabilities->pmu_names = pmu_names();
     if (machine.core_kinds > 0) capabilities->counters = count_counters();
     int result = perf_cpu_names(&capabilities->cpu_names);
-    if (result == PAPI_OK && machine.lacks_other_kinds) name_the_only_kind(&capabilities->cpu_names);
+    if (result == PAPI_OK && machine.lacks_other_kinds)
+        name_the_only_kind(&capabilities->cpu_names);
     return result;
 }
 

@@ -1,6 +1,6 @@
 /* Signals from events with a period. The handler's work stays out of such an event's count, as
- * sampling.h describes, or else by pausing it. Each is alone in its group, so that a pause costs its
- * neighbours nothing. */
+ * sampling.h describes, or else by pausing it. Each is alone in its group, so that a pause costs
+ * its neighbours nothing. */
 #include "common/perf/host.h"
 #include "perf_event/counting.h"
 

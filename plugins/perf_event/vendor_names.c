@@ -41,7 +41,8 @@ static void describe(const char *name, const vendor_event_t *row, vendor_found_t
     if (!*row->description && perf_pfm_describe(name, of_libpfm)) fuller.description = of_libpfm;
     vendor_event_describe(&fuller, texts.description);
     vendor_event_note(row, texts.note);
-    found->event = (papi_event_t){.name = name, .description = texts.description, .note = texts.note};
+    found->event =
+        (papi_event_t){.name = name, .description = texts.description, .note = texts.note};
 }
 
 static int encode(const char *name, const perf_pmu_t *pmu, vendor_found_t *found) {
@@ -84,7 +85,8 @@ static int find_on_every_kind(const char *name, vendor_found_t *found) {
         if (result == PAPI_OK) result = encode(name, pmu, found);
         if (result != PAPI_OK) return result;
         /* Of a name with :cpu=N, only that CPU's kind can count anything. */
-        if (found->code.cpu >= 0 && perf_cpus_has(&machine.cpus[pmu - machine.cores], found->code.cpu))
+        if (found->code.cpu >= 0 &&
+            perf_cpus_has(&machine.cpus[pmu - machine.cores], found->code.cpu))
             return PAPI_OK;
         is_uniform &= count == 0 || is_same_encoding(&earlier, &found->code);
         add_to_sum(pmu, count++);
@@ -99,7 +101,8 @@ static int find_on_every_kind(const char *name, vendor_found_t *found) {
     return PAPI_OK;
 }
 
-/* libpfm4 says which PMU a name such as skx::UOPS_ISSUED:ANY is for, and the table how to encode it. */
+/* libpfm4 says which PMU a name such as skx::UOPS_ISSUED:ANY is for, and the table how to encode
+ * it. */
 static int find_with_prefix(const char *name, const char *rest, vendor_found_t *found) {
     uint32_t type;
     if (!perf_pfm_core_type(name, &type)) return VENDOR_LACKS_NAME;
@@ -117,7 +120,8 @@ static int find_bare(const char *name, vendor_found_t *found) {
 }
 
 /* The table is not read for a name that the kernel's files explain. */
-static int find_with_slashes(const char *name, const perf_pmu_name_t *parts, vendor_found_t *found) {
+static int find_with_slashes(const char *name, const perf_pmu_name_t *parts,
+                             vendor_found_t *found) {
     perf_pmu_t pmu;
     int result = perf_pmu_find_for_thread(parts->pmu, &pmu);
     if (result == PAPI_OK)
@@ -182,6 +186,7 @@ void vendor_names_explain_unknown(const papi_host_t *host, const char *name, cha
                  row->name, row->pmu, row->name);
     } else if (name_found.count == 0 && name_found.lacks_mask) {
         snprintf(text, size,
-                 "the vendor's event needs a mask; `papi_native_avail -i %.100s.` lists them", name);
+                 "the vendor's event needs a mask; `papi_native_avail -i %.100s.` lists them",
+                 name);
     }
 }

@@ -1,4 +1,5 @@
-/* The core events of the vendor's table, on one kind of core or summed over those that have them. */
+/* The core events of the vendor's table, on one kind of core or summed over those that have them.
+ */
 #ifndef PLUGINS_PERF_EVENT_VENDOR_NAMES_H
 #define PLUGINS_PERF_EVENT_VENDOR_NAMES_H
 
@@ -13,7 +14,8 @@ typedef struct {
 /* Results besides PAPI_OK and a recorded failure. */
 enum {
     VENDOR_LACKS_NAME = 1,
-    /* These two are failures that vendor_names_refuse records, unless another source takes the name. */
+    /* These two are failures that vendor_names_refuse records, unless another source takes the
+       name. */
     VENDOR_LACKS_MODIFIER,
     VENDOR_TABLE_IS_UNUSABLE
 };
@@ -25,6 +27,7 @@ int vendor_names_refuse(int result);
 int vendor_names_list(papi_emit_fn *emit, void *sink);
 
 /* The plugin's operation. */
-void vendor_names_explain_unknown(const papi_host_t *host, const char *name, char *text, size_t size);
+void vendor_names_explain_unknown(const papi_host_t *host, const char *name, char *text,
+                                  size_t size);
 
 #endif

@@ -79,7 +79,7 @@ static int find_event(const char *name, const papi_event_t **found) {
         const perf_code_t *code = &parts->parts[0].code;
         papi_event_t event = {.name = name,
                               .description = texts.description,
-.note = texts.note,
+                              .note = texts.note,
                               .units = code->unit,
                               .scale = code->scale,
                               .kind = code->snapshot ? PAPI_KIND_GAUGE : PAPI_KIND_COUNTER};

@@ -27,7 +27,8 @@ static const box_t *next_box(const box_t *after) {
     return next < boxes + box_count ? next : NULL;
 }
 
-/* A family's boxes have the same formats, and reading those of a hundred would take milliseconds. */
+/* A family's boxes have the same formats, and reading those of a hundred would take milliseconds.
+ */
 static int add_part(const box_t *box, const vendor_event_t *row, parts_t *parts) {
     struct part *part = &parts->parts[parts->count++];
     part->box = box;

@@ -39,7 +39,8 @@ static int check_row(const vendor_event_t *event, void *context) {
     assert_found(walk->table, event->name, event);
     char papis[VENDOR_NAME_SIZE];
     snprintf(papis, sizeof papis, "%s:u", event->name);
-    for (char *letter = papis; *letter; letter++) *letter = *letter == '.' ? ':' : (char)ascii_upper(*letter);
+    for (char *letter = papis; *letter; letter++)
+        *letter = *letter == '.' ? ':' : (char)ascii_upper(*letter);
     assert_found(walk->table, papis, event);
     assert_string_equal(found.modifiers, ":U");
     return PAPI_OK;
@@ -74,8 +75,9 @@ TEST(every_table_is_sorted_and_its_names_are_found_in_both_spellings) {
 }
 
 TEST(any_name_is_found_or_not) {
-    static const char *const pieces[] = {"uops_issued", "any", "cpu", "c=1", "u", ".", ":", "/", ",",
-                                         " ",           "=",   "\t",  "\xff", "_", "ocr", "::"};
+    static const char *const pieces[] = {"uops_issued", "any", "cpu", "c=1", "u", ".",
+                                         ":",           "/",   ",",   " ",   "=", "\t",
+                                         "\xff",        "_",   "ocr", "::"};
     event_table_t table;
     assert_int_equal(event_table_find(shipped(), "skylake", &table), PAPI_OK);
     for (int round = 0; round < 3000; round++) {
@@ -101,8 +103,10 @@ TEST(a_rows_pmu_stands_for_its_boxes_alone) {
                                            {"uncore_cbox_1", "uncore_cbox_10"},
                                            {"hisi_sccl,ddrc", "hisi_sccl1_hha0"},
                                            {"uncore_imc", "uncore"}};
-    for (size_t i = 0; i < COUNT(same); i++) assert_true(vendor_pmu_matches(same[i][0], same[i][1]));
-    for (size_t i = 0; i < COUNT(other); i++) assert_false(vendor_pmu_matches(other[i][0], other[i][1]));
+    for (size_t i = 0; i < COUNT(same); i++)
+        assert_true(vendor_pmu_matches(same[i][0], same[i][1]));
+    for (size_t i = 0; i < COUNT(other); i++)
+        assert_false(vendor_pmu_matches(other[i][0], other[i][1]));
 }
 
 int main(void) {

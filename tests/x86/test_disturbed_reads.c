@@ -1,5 +1,5 @@
-/* Each reader in user space against read(), while a timer's signal cuts into it to sleep, to move the
- * thread to the other CPU, or to read the set itself. Another thread's PAPI_read is the read().
+/* Each reader in user space against read(), while a timer's signal cuts into it to sleep, to move
+ * the thread to the other CPU, or to read the set itself. Another thread's PAPI_read is the read().
  * Models: icelake-sp alderlake zen4
  * Boot: GUEST_CPUS=2 */
 #include "support/workload.h"
@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/time.h>
 #include <unistd.h>
 

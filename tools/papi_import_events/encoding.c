@@ -14,11 +14,17 @@ typedef struct {
 } pair_t;
 
 /* Any other Unit is "uncore_" and its name in lower case, but for those of keeps_its_name. */
-static const pair_t units[] = {
-    {"CBO", "uncore_cbox"},   {"QPI LL", "uncore_qpi"}, {"UPI LL", "uncore_upi"},
-    {"SBO", "uncore_sbox"},   {"iMPH-U", "uncore_arb"}, {"L3PMC", "amd_l3"},
-    {"DFPMC", "amd_df"},      {"UMCPMC", "amd_umc"},    {"core", "cpu"},
-    {"default_core", "cpu"},  {"cpu", "cpu"}};
+static const pair_t units[] = {{"CBO", "uncore_cbox"},
+                               {"QPI LL", "uncore_qpi"},
+                               {"UPI LL", "uncore_upi"},
+                               {"SBO", "uncore_sbox"},
+                               {"iMPH-U", "uncore_arb"},
+                               {"L3PMC", "amd_l3"},
+                               {"DFPMC", "amd_df"},
+                               {"UMCPMC", "amd_umc"},
+                               {"core", "cpu"},
+                               {"default_core", "cpu"},
+                               {"cpu", "cpu"}};
 
 static const pair_t term_fields[] = {
     {"UMask", "umask"},           {"CounterMask", "cmask"},       {"Invert", "inv"},
@@ -28,13 +34,37 @@ static const pair_t term_fields[] = {
     {"ThreadMask", "threadmask"}};
 
 /* Numbers that are read by name below, or are no part of the encoding. UMask includes UMaskExt. */
-static const char *const other_fields[] = {
-    "EventCode", "ExtSel", "ConfigCode", "EventidCode", "MSRIndex", "MSRValue", "Compat",
-    "CollectPEBSRecord", "Counter", "CounterHTOff", "Data_LA", "Deprecated", "ELLC", "Errata",
-    "Experimental", "L1_Hit_Indication", "Offcore", "PDIR_COUNTER", "PEBS", "PEBScounters",
-    "PerPkg", "PRECISE_STORE", "Precise", "RetirementLatencyMax", "RetirementLatencyMean",
-    "RetirementLatencyMin", "SampleAfterValue", "ScaleUnit", "Speculative", "TakenAlone",
-    "UMaskExt"};
+static const char *const other_fields[] = {"EventCode",
+                                           "ExtSel",
+                                           "ConfigCode",
+                                           "EventidCode",
+                                           "MSRIndex",
+                                           "MSRValue",
+                                           "Compat",
+                                           "CollectPEBSRecord",
+                                           "Counter",
+                                           "CounterHTOff",
+                                           "Data_LA",
+                                           "Deprecated",
+                                           "ELLC",
+                                           "Errata",
+                                           "Experimental",
+                                           "L1_Hit_Indication",
+                                           "Offcore",
+                                           "PDIR_COUNTER",
+                                           "PEBS",
+                                           "PEBScounters",
+                                           "PerPkg",
+                                           "PRECISE_STORE",
+                                           "Precise",
+                                           "RetirementLatencyMax",
+                                           "RetirementLatencyMean",
+                                           "RetirementLatencyMin",
+                                           "SampleAfterValue",
+                                           "ScaleUnit",
+                                           "Speculative",
+                                           "TakenAlone",
+                                           "UMaskExt"};
 
 /* The files number Intel's first fixed counters in ways of their own. With these encodings the
  * kernel takes the fixed counter, or a general one if that is busy. */
@@ -149,7 +179,8 @@ static void add_code(const json_t *entry, bool is_arm_core, encoding_t *encoding
         add_term(encoding, "eventid", number_in(entry, "EventidCode", encoding));
     else
         add_term(encoding, is_arm_core ? "config" : "event",
-                 number_in(entry, "EventCode", encoding) | number_in(entry, "ExtSel", encoding) << 8);
+                 number_in(entry, "EventCode", encoding) | number_in(entry, "ExtSel", encoding)
+                                                               << 8);
 }
 
 encoding_t encoding_of(const json_t *entry, const char *architecture) {

@@ -30,10 +30,12 @@ static const option_t options[] = {
     {0}};
 
 static const tool_t tool = {
-    "papi_import_events", "make tables of the CPU vendors' events from perf's files",
+    "papi_import_events",
+    "make tables of the CPU vendors' events from perf's files",
     .operands = "SOURCE",
     .description =
-        "Makes the tables by which the vendors' events and metrics are used by name. SOURCE is a Linux "
+        "Makes the tables by which the vendors' events and metrics are used by name. SOURCE is a "
+        "Linux "
         "source tree, or its folder tools/perf/pmu-events. Every x86 and arm64 CPU in it is "
         "imported, with the vendors' descriptions, and what was left out is reported.\n"
         "The tables go to etc/papi/events of this installation, where they replace an earlier "

@@ -63,7 +63,8 @@ static void add_models(const regex_t *expression, const char *family, json_t *pa
                     json_sprintf("%s-%X-%s", family, model, digit_class(steppings, class)));
         }
         if (whole)
-            put(patterns, NULL, json_sprintf("%s-%.0X%s-*", family, high, digit_class(whole, class)));
+            put(patterns, NULL,
+                json_sprintf("%s-%.0X%s-*", family, high, digit_class(whole, class)));
     }
 }
 
@@ -103,7 +104,8 @@ static char *next_field(char **rest) {
     static const char padding[] = " \t\r\n\"";
     char *field = strsep(rest, ",");
     if (!field) return NULL;
-    for (size_t end = strlen(field); end > 0 && strchr(padding, field[end - 1]);) field[--end] = '\0';
+    for (size_t end = strlen(field); end > 0 && strchr(padding, field[end - 1]);)
+        field[--end] = '\0';
     return field + strspn(field, padding);
 }
 
@@ -111,7 +113,8 @@ static void add_row(const char *architecture, const char *cpu, const char *folde
     void (*add)(const char *, json_t *) = strcmp(architecture, "x86") == 0 ? add_x86 : add_arm;
     json_t *row = put_object(rows, NULL), *patterns = put_array(row, "patterns");
     put_text(row, "folder", folder);
-    for (const struct correction *at = corrections; at < corrections + COUNT_OF(corrections); at++) {
+    for (const struct correction *at = corrections; at < corrections + COUNT_OF(corrections);
+         at++) {
         if (strcmp(at->folder, folder) != 0 || !ascii_equal(at->given, cpu)) continue;
         if (at->besides) add(at->besides, patterns);
         if (at->instead) cpu = at->instead;

@@ -37,7 +37,8 @@ static size_t gather_rows(const source_table_t *table, row_t *rows) {
     json_t *entry;
     json_array_foreach(table->entries, i, entry) {
         row_t *row = &rows[count];
-        *row = (row_t){entry_text(entry, "MetricName"), entry_text(entry, "MetricExpr"), "", i, entry};
+        *row =
+            (row_t){entry_text(entry, "MetricName"), entry_text(entry, "MetricExpr"), "", i, entry};
         /* Some old events have a formula but no name for it. */
         if (!row->name && (!row->formula || entry_text(entry, "EventName"))) continue;
         name_pmu(entry, table->architecture, row->pmu);
@@ -52,7 +53,8 @@ static size_t gather_rows(const source_table_t *table, row_t *rows) {
 
 /* Metrics for devices of different identifiers may share a name. */
 static int compare_metrics(const row_t *one, const row_t *other) {
-    const char *ours = entry_fact(one->entry, "Compat"), *theirs = entry_fact(other->entry, "Compat");
+    const char *ours = entry_fact(one->entry, "Compat"),
+               *theirs = entry_fact(other->entry, "Compat");
     int order = ascii_compare(one->name, other->name);
     if (order == 0) order = strcmp(one->pmu, other->pmu);
     return order ? order : strcmp(ours ? ours : "", theirs ? theirs : "");
@@ -86,7 +88,8 @@ static void write_groups(FILE *file, json_t *descriptions) {
     const char *name;
     json_t *text;
     json_object_foreach(descriptions, name, text) {
-        const char *fields[] = {name, METRIC_TABLE_GROUP, "", "", "", "", "", json_string_value(text)};
+        const char *fields[] = {name, METRIC_TABLE_GROUP,     "", "", "", "",
+                                "",   json_string_value(text)};
         if (ascii_is_word(*name) && strlen(name) <= MAX_FIELD)
             output_row(file, fields, COUNT_OF(fields));
     }

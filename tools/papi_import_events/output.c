@@ -40,10 +40,11 @@ FILE *output_open(const char *name, const char *suffix, const char *header) {
     text_list_add(&targets, tool_format("%s/%s.%s", folder, name, suffix));
     FILE *file = fopen(draft, "we");
     if (!file) fail_to_write();
-    fprintf(file,
-            "%s\n# Made by papi_import_events from Linux's tools/perf/pmu-events, which is the work "
-            "of the CPUs'\n# vendors and of perf's developers.\n",
-            header);
+    fprintf(
+        file,
+        "%s\n# Made by papi_import_events from Linux's tools/perf/pmu-events, which is the work "
+        "of the CPUs'\n# vendors and of perf's developers.\n",
+        header);
     return file;
 }
 

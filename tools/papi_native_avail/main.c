@@ -11,7 +11,8 @@ static const option_t options[] = {
     {0}};
 
 static const tool_t tool = {
-    "papi_native_avail", "list the native events of every component",
+    "papi_native_avail",
+    "list the native events of every component",
     .description =
         "Lists the events that each working component knows, with their masks. A name from this "
         "list, alone or with masks appended, is what PAPI_add_named_event and PAPI_EVENTS take. "
@@ -26,7 +27,8 @@ static const tool_t tool = {
               "  papi_native_avail --cpu amdzen5 -e fp_ret_sse_avx_ops.all\n"
               "SEE ALSO\n"
               "papi_avail(1), papi_command_line(1), papi_component_avail(1), papi_import_events(1)",
-    .options = options, .shared_options = native_options};
+    .options = options,
+    .shared_options = native_options};
 
 int main(int argc, char **argv) {
     tool_begin(&tool, argc, argv);

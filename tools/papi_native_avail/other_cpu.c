@@ -94,7 +94,8 @@ static bool is_of_pmu(const vendor_event_t *event, const char *pmu) {
            (short_name && vendor_pmu_matches(short_name, pmu));
 }
 
-/* What is left are perf's modifiers, which change no encoding, or else a second mask or a mistake. */
+/* What is left are perf's modifiers, which change no encoding, or else a second mask or a mistake.
+ */
 static void check_modifiers(const char *name, const char *modifiers) {
     for (size_t length; *modifiers++; modifiers += length) {
         length = strcspn(modifiers, ":");
@@ -122,9 +123,10 @@ static void show_event(const char *name, json_t *events) {
         shown++;
     }
     if (shown == 0)
-        tool_fail("%s has no event called \"%s\"; `papi_native_avail --cpu %s -i TEXT` searches its "
-                  "events",
-                  table.name, name, table.name);
+        tool_fail(
+            "%s has no event called \"%s\"; `papi_native_avail --cpu %s -i TEXT` searches its "
+            "events",
+            table.name, name, table.name);
 }
 
 typedef struct {

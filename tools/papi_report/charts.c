@@ -61,7 +61,8 @@ void print_region_chart(const struct view *view, const struct palette *palette) 
     enum side side = view->run->is_flat ? EXCLUSIVE : INCLUSIVE;
     printf("<section class=\"wide\"><h2>Where the time went <small>Width is time in all threads%s"
            "</small></h2><div class=\"icicle\">\n",
-           side == EXCLUSIVE ? ", without inner regions." : ". Inner regions hang below their parent.");
+           side == EXCLUSIVE ? ", without inner regions."
+                             : ". Inner regions hang below their parent.");
     double next[MOST_LEVELS + 1] = {0}, end[MOST_LEVELS + 1] = {100}; /* in percent, by depth */
     for (size_t i = 0; i < view->region_count; i++) {
         const struct region *region = view->regions[i];
@@ -77,8 +78,8 @@ void print_region_chart(const struct view *view, const struct palette *palette) 
             "<div class=\"c%zu\" style=\"grid-row:%zu;margin-left:%.3f%%;width:%.3f%%\" title=\"",
             colour_of(palette, region), depth + 1, left, width);
         print_path(region);
-        printf(": %s s, %.1f%%\"><span><bdi>",
-               show_number(seconds_in(region, side), true, whole), share);
+        printf(": %s s, %.1f%%\"><span><bdi>", show_number(seconds_in(region, side), true, whole),
+               share);
         print_escaped(width >= room_for_name ? region->name : "");
         fputs("</bdi>", stdout);
         if (width >= room_for_share) printf(" <small>%.0f%%</small>", share);
@@ -172,7 +173,7 @@ void print_rank_chart(const struct run *run, const struct palette *palette) {
     for (size_t i = 0; i < run->region_count; i++) {
         const struct cell *time = cell_of(run->regions[i], TIME_COLUMN);
         for (size_t at = 0; at < time->bar_count; at++) {
- const struct bar *bar = &time->bars[at];
+            const struct bar *bar = &time->bars[at];
             double mean = bar->exclusive / 1e9 / (double)run->bins[bar->bin].rank_count;
             seconds[bar->bin][colour_of(palette, run->regions[i])] += mean;
             tallest = fmax(tallest, heights[bar->bin] += mean);

@@ -127,14 +127,16 @@ static void define_metric(struct run *run, const json_t *metric, const papillon_
 
 static void mark_terms_of_tree(const struct run *run, const json_t *events) {
     for (size_t i = 0; i < json_array_size(events); i++) {
-        struct column *event = run_find_column(run, KIND_EVENT, json_string_value(json_array_get(events, i)));
+        struct column *event =
+            run_find_column(run, KIND_EVENT, json_string_value(json_array_get(events, i)));
         if (event) event->is_term_of_tree = true;
     }
 }
 
 static void link_metric(const struct linker *linker, const json_t *metric) {
     bool is_node = json_object_get(metric, "topdown");
-    if (linker->groups->only_topdown && !is_node && !ascii_after(text_at(metric, "group", ""), "topdown"))
+    if (linker->groups->only_topdown && !is_node &&
+        !ascii_after(text_at(metric, "group", ""), "topdown"))
         return;
     const struct column *known =
         run_find_column(linker->run, KIND_METRIC, text_at(metric, "name", ""));
@@ -208,8 +210,7 @@ bool link_columns(struct run *run, struct report_file *file, const struct groups
         const struct event *event = &file->events[i];
         const struct column *known = run_find_column(run, KIND_EVENT, event->name);
         if (known && (known->is_level != event->is_level || known->scope != event->scope ||
- known->combine != event->combine ||
-                      units_differ(known->unit, event->unit)))
+                      known->combine != event->combine || units_differ(known->unit, event->unit)))
             return damaged(file, "event \"%s\" has another type, scope or unit in earlier files",
                            event->name);
     }

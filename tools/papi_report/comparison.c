@@ -85,8 +85,9 @@ void comparison_prepare(struct comparison *comparison) {
     struct run *after = comparison->runs[AFTER].items[0];
     definitions_compare(before, after);
     if (before->rank_count != after->rank_count && !before->lacks_files && !after->lacks_files)
-        run_note(all, tool_format("the totals are of %zu rank%s before and %zu after",
-                                  before->rank_count, plural(before->rank_count), after->rank_count));
+        run_note(all,
+                 tool_format("the totals are of %zu rank%s before and %zu after",
+                             before->rank_count, plural(before->rank_count), after->rank_count));
 
     const char *name = common_name(comparison);
     for (enum when when = WHENS; when-- > 0;) {

@@ -39,10 +39,10 @@ static void fill_row(struct table *table, const struct view *view, const struct 
 
 struct layout diff_layout(const struct comparison *comparison) {
     static const char whole[] = "inclusive", own[] = "exclusive";
-    static const struct heading headings[] = {
-        {whole, "Before", false}, {whole, "After", false}, {whole, "Change", false},
-        {whole, "Noise", false},  {own, "Before", false},  {own, "After", false},
-        {own, "Change", false},   {0}};
+    static const struct heading headings[] = {{whole, "Before", false}, {whole, "After", false},
+                                              {whole, "Change", false}, {whole, "Noise", false},
+                                              {own, "Before", false},   {own, "After", false},
+                                              {own, "Change", false},   {0}};
     return (struct layout){headings, fill_row, comparison};
 }
 

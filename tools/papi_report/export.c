@@ -77,7 +77,8 @@ void write_run(struct json *json, const struct run *run) {
     write_number(json, "files", run->file_count);
     write_number(json, "nodes", run->lacks_hosts ? NAN : (long double)run->node_count);
     write_number(json, "ranks", run->rank_count);
-    write_number(json, "launched_ranks", id_or_none(run->launched_ranks ? run->launched_ranks : -1));
+    write_number(json, "launched_ranks",
+                 id_or_none(run->launched_ranks ? run->launched_ranks : -1));
     write_number(json, "threads", run->thread_count);
     write_notes(json, run);
     write_map(json, "skipped", run->skipped);

@@ -53,7 +53,7 @@ struct view {
     const struct column **columns;
     const struct region **regions; /* each before its children */
     size_t column_count, region_count;
-    size_t depth; /* of the regions that are left out */
+    size_t depth;     /* of the regions that are left out */
     bool shows_trees; /* see topdown.h */
 };
 

@@ -14,20 +14,22 @@ static char *imbalance_in(const struct run *run, const struct region *region, en
         figure_of(run, region, run->columns[TIME_COLUMN], side).over[OVER_THREADS];
     if (!(time.imbalance >= LEAST_IMBALANCE)) return NULL;
     char highest[NUMBER_SIZE], mean[NUMBER_SIZE], *name = name_of(run, time.highest_at);
-    char *remark = tool_format(
-        "Imbalance: %s took %s s, %.0Lf%% above the mean of %zu %s (%s s).", name,
-        show_number(time.highest, false, highest), time.imbalance, time.count,
-        over_names[finest_over(run, run->columns[TIME_COLUMN])], show_number(time.mean, false, mean));
+    char *remark = tool_format("Imbalance: %s took %s s, %.0Lf%% above the mean of %zu %s (%s s).",
+                               name, show_number(time.highest, false, highest), time.imbalance,
+                               time.count, over_names[finest_over(run, run->columns[TIME_COLUMN])],
+                               show_number(time.mean, false, mean));
     free(name);
     return remark;
 }
 
-static char *bottleneck_of_tree(const struct run *run, const struct region *region, enum side side) {
+static char *bottleneck_of_tree(const struct run *run, const struct region *region,
+                                enum side side) {
     struct topdown tree = tree_of(run, region, side);
     char sentence[TOPDOWN_SENTENCE_SIZE], *remark = NULL;
     for (size_t first = 0; first < tree.shown && !remark; first = topdown_tree_end(&tree, first)) {
         const char *pmu = tree.nodes[first].pmu;
-        if (topdown_judge(&tree, first, sentence)) remark = tool_format(*pmu ? "On %s: %s" : "%s%s", pmu, sentence);
+        if (topdown_judge(&tree, first, sentence))
+            remark = tool_format(*pmu ? "On %s: %s" : "%s%s", pmu, sentence);
     }
     free(tree.nodes);
     return remark;
@@ -55,9 +57,9 @@ struct findings findings_of(const struct run *run) {
     if (run->by_name) run = run->by_name;
     double all = run_seconds(run);
     enum side side = isnan(all) ? INCLUSIVE : EXCLUSIVE;
-    struct findings findings = {
-        .title = side == EXCLUSIVE ? "Most time, in all threads and without inner regions"
-                                   : "Most time, in all threads"};
+    struct findings findings = {.title = side == EXCLUSIVE
+                                             ? "Most time, in all threads and without inner regions"
+                                             : "Most time, in all threads"};
     size_t count = run->region_count;
     if (count == 0) return findings;
     const struct region **regions = longest_of(run->regions, &count, MOST_FINDINGS, side);

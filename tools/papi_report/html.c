@@ -123,7 +123,8 @@ void print_html_tables(const struct view *view, const struct layout *layout,
         if (view->region_count > 1) print_tab("tab", number, view->columns[number]->name);
         char *title = table_fill(&table, view, layout, number);
         fputs("<div class=\"panel\"><table>", stdout);
-        print_headings(&table, title, decoration->print_picture ? decoration->picture_heading : NULL);
+        print_headings(&table, title,
+                       decoration->print_picture ? decoration->picture_heading : NULL);
         for (size_t i = 0; i < table.count; i++) print_row(&table, &table.rows[i], decoration);
         fputs("</table>", stdout);
         if (table.remark) print_element("p", table.remark);

@@ -74,7 +74,8 @@ static const tool_t tool = {
     .operands = "[FOLDER | FILE]...",
     .description =
         "Reads the files rank_*.json of one run, written by Papillon or by PAPI 6 or 7, and prints "
-        "the regions that take the most time, and then the tree of regions with their times, counts and metrics, and how these spread over "
+        "the regions that take the most time, and then the tree of regions with their times, "
+        "counts and metrics, and how these spread over "
         "ranks and threads. The default is papi_hl_output or papi_stat_output in the working "
         "directory.\n"
         "Inclusive values are totals over all threads; exclusive ones leave out inner regions. "
@@ -208,13 +209,15 @@ static int report(const char *const *paths, size_t count) {
     settings.merging.keeps_bars = chosen.html;
     settings.merging.keeps_samples = chosen.by;
     if (chosen.by) settings.merging.samples_over = parse_by(chosen.by);
-    settings.wants_by_name = chosen.html || (!is_export && !chosen.by && chosen.patterns.count == 0);
+    settings.wants_by_name =
+        chosen.html || (!is_export && !chosen.by && chosen.patterns.count == 0);
     struct runs runs = {0};
     read_runs(count > 0 ? paths : (const char *[]){"."}, count > 0 ? count : 1, &settings, &runs);
     struct run *run = runs.items[0];
     if (chosen.trace && run->timed_file_count == 0)
-        tool_fail("%s has no timeline; run the program with PAPI_HL_TIMELINE=1, or papi_stat with -I",
-                  run->source);
+        tool_fail(
+            "%s has no timeline; run the program with PAPI_HL_TIMELINE=1, or papi_stat with -I",
+            run->source);
     if (chosen.trace && run->timed_file_count < run->file_count)
         run_note(run, tool_format("only %zu of %zu files have a timeline", run->timed_file_count,
                                   run->file_count));
@@ -236,7 +239,8 @@ static void read_repeats(const char *const *paths, size_t count, text_list_t *fo
                          struct runs *runs) {
     size_t first = folders->count;
     for (size_t i = 0; i < count; i++) list_repeats(paths[i], folders);
-    for (size_t i = first; i < folders->count; i++) read_runs(&folders->items[i], 1, &settings, runs);
+    for (size_t i = first; i < folders->count; i++)
+        read_runs(&folders->items[i], 1, &settings, runs);
 }
 
 static int compare(const char *const *paths, size_t count) {

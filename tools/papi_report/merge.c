@@ -135,7 +135,8 @@ static void add_record(struct merger *merger, const struct record *record, struc
         own[i].share = fmin(own[i].share, values[i].share);
         if (run->columns[i]->is_level) {
             if (!position.is_recursive)
-                add_level(&own[i], &values[i], record->nanoseconds, run->columns[i]->combine, is_first);
+                add_level(&own[i], &values[i], record->nanoseconds, run->columns[i]->combine,
+                          is_first);
             continue;
         }
         if (!position.is_recursive) own[i].value[INCLUSIVE] += value;

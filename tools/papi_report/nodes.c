@@ -17,9 +17,9 @@ void keep_better_coverage(struct amount *kept, const struct amount *other,
                           const struct column *column) {
     double peak = fmax(kept->value[PEAK], other->value[PEAK]);
     double old = kept->value[INCLUSIVE], new = other->value[INCLUSIVE];
-    bool is_better = column->combine == COMBINE_MAXIMUM ? new > old
+    bool is_better = column->combine == COMBINE_MAXIMUM   ? new > old
                      : column->combine == COMBINE_MINIMUM ? new < old
-                     : other->nanoseconds > kept->nanoseconds;
+                                                          : other->nanoseconds > kept->nanoseconds;
     if (!isnan(new) && (isnan(old) || is_better)) *kept = *other;
     if (column->is_level) kept->value[PEAK] = peak;
 }
@@ -95,7 +95,7 @@ static void add_devices_to_samples(const struct run *run, struct region *region)
             *kept = column->combine == COMBINE_MAXIMUM   ? fmax(*kept, value)
                     : column->combine == COMBINE_MINIMUM ? fmin(*kept, value)
                     : column->combine == COMBINE_NONE    ? NAN
-                    : *kept + (value - *kept) / sum->nanoseconds;
+                                                      : *kept + (value - *kept) / sum->nanoseconds;
             sum->value[PEAK] = fmax(sum->value[PEAK], pick->value[PEAK]);
         } else {
             for (enum side side = 0; side < SIDES; side++) sum->value[side] += pick->value[side];

@@ -146,10 +146,11 @@ char *ending_of(const struct run *run) {
         char *who = run->file_count == 1 ? tool_format("the process")
                                          : tool_format("%lld of %zu processes",
                                                        json_integer_value(count), run->file_count);
-        char *longer = strcmp(cause, "checkpoint") == 0
-                           ? tool_format("%s%s %s left only a checkpoint (killed, or still running)",
-                                         text, separator, who)
-                           : tool_format("%s%s %s ended %s", text, separator, cause, who);
+        char *longer =
+            strcmp(cause, "checkpoint") == 0
+                ? tool_format("%s%s %s left only a checkpoint (killed, or still running)", text,
+                              separator, who)
+                : tool_format("%s%s %s ended %s", text, separator, cause, who);
         free(who);
         free(text);
         text = longer;

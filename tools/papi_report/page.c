@@ -198,11 +198,12 @@ void print_diff_page(const struct comparison *comparison, const struct view *vie
     fputs("<section class=\"wide\"><h2>Changes <small>Times are those of the longest thread."
           "</small></h2>",
           stdout);
-    print_html_tables(&fewer, &layout,
-                      &(struct decoration){NULL, "Inclusive, -100% to +100%", print_change_bar,
-                                           comparison});
-    fputs("<ul class=\"keys\"><li><i class=\"fell\"></i>fell</li><li><i class=\"grew\"></i>grew</li>",
-          stdout);
+    print_html_tables(
+        &fewer, &layout,
+        &(struct decoration){NULL, "Inclusive, -100% to +100%", print_change_bar, comparison});
+    fputs(
+        "<ul class=\"keys\"><li><i class=\"fell\"></i>fell</li><li><i class=\"grew\"></i>grew</li>",
+        stdout);
     puts(comparison->counted[BEFORE] + comparison->counted[AFTER] > WHENS
              ? "<li><i class=\"unsure\"></i>within the noise</li>"
                "<li><i class=\"noise\"></i>noise</li></ul>"

@@ -51,7 +51,8 @@ static void show_progress(struct job *job) {
     if (now < job->progress_due) return;
     job->progress_due = now + PROGRESS_NANOSECONDS;
     job->shows_progress = isatty(STDERR_FILENO);
-    if (job->shows_progress) fprintf(stderr, "\rRead %zu of %zu files", job->turn, job->reader->count);
+    if (job->shows_progress)
+        fprintf(stderr, "\rRead %zu of %zu files", job->turn, job->reader->count);
 }
 
 static void skip_file(struct job *job, const char *reason) {
@@ -74,7 +75,8 @@ static void *read_in_turns(void *context) {
 
         pthread_mutex_lock(&job->lock);
         while (job->turn != mine) pthread_cond_wait(&job->turn_ended, &job->lock);
-        if (!is_sound || !job->reader->take(&file, mine, &status, job->reader->context)) skip_file(job, file.damage);
+        if (!is_sound || !job->reader->take(&file, mine, &status, job->reader->context))
+            skip_file(job, file.damage);
         job->turn++;
         show_progress(job);
         pthread_cond_broadcast(&job->turn_ended);

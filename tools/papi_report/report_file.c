@@ -183,7 +183,8 @@ static bool read_records(struct parser *parser, struct thread *thread, struct sp
     struct members members = members_of(list);
     while (members_next(&members)) {
         long long id = id_in(members.key);
-        if (id < 0) return damaged(file, "thread %lld: a region's id is no number", thread->ordinal);
+        if (id < 0)
+            return damaged(file, "thread %lld: a region's id is no number", thread->ordinal);
         document_clear(&parser->scratch);
         const json_t *entry = parse_briefly(parser, members.value);
         struct record *record = are_details ? find_record(thread, id) : add_record(parser, thread);
@@ -204,7 +205,7 @@ static bool link_records(struct report_file *file, struct thread *thread) {
     for (size_t i = 0; i < thread->count; i++) {
         struct record *record = &thread->records[i];
         if (record->parent_id < record->id) record->parent = find_record(thread, record->parent_id);
-        const char *fault = i > 0 && record->id == record[-1].id       ? "id"
+        const char *fault = i > 0 && record->id == record[-1].id        ? "id"
                             : !record->parent && record->parent_id >= 0 ? "parent_region_id"
                                                                         : NULL;
         if (is_faulty(file, thread, record->id, fault)) return false;
@@ -261,8 +262,9 @@ static bool read_thread(struct parser *parser, struct thread *thread, struct spa
         return damaged(parser->file, "thread %lld has no regions", thread->ordinal);
     return read_records(parser, thread, parts[REGIONS], false) &&
            link_records(parser->file, thread) &&
-           (!span_is_object(parts[DETAILS]) || read_records(parser, thread, parts[DETAILS], true)) &&
- read_timeline(parser, thread, parts[TIMELINE]);
+           (!span_is_object(parts[DETAILS]) ||
+            read_records(parser, thread, parts[DETAILS], true)) &&
+           read_timeline(parser, thread, parts[TIMELINE]);
 }
 
 static int compare_ordinals(const void *one, const void *other) {
@@ -337,9 +339,9 @@ size_t repeats_in(const struct report_file *file) {
 
 void report_file_free(struct report_file *file) {
     for (size_t i = 0; i < file->thread_count; i++) {
- free(file->threads[i].records);
- free(file->threads[i].visits);
-}
+        free(file->threads[i].records);
+        free(file->threads[i].visits);
+    }
     free(file->threads);
     free(file->events);
     document_free(&file->document);

@@ -11,7 +11,14 @@ enum scope { SCOPE_THREAD, SCOPE_PROCESS, SCOPE_NODE, SCOPES };
 extern const char *const scope_names[SCOPES];
 
 /* How two values of a level make one. */
-enum combine { COMBINE_LAST, COMBINE_MEAN, COMBINE_MAXIMUM, COMBINE_MINIMUM, COMBINE_NONE, COMBINES };
+enum combine {
+    COMBINE_LAST,
+    COMBINE_MEAN,
+    COMBINE_MAXIMUM,
+    COMBINE_MINIMUM,
+    COMBINE_NONE,
+    COMBINES
+};
 extern const char *const combine_names[COMBINES];
 
 struct event {
@@ -36,7 +43,8 @@ struct record {
     long long id, parent_id;
     const struct record *parent; /* an earlier one, or NULL */
     double visits, nanoseconds;
-    bool lacks_exclusive; /* as when an unfinished visit is left out, and its inner regions are not */
+    bool lacks_exclusive; /* as when an unfinished visit is left out, and its inner regions are not
+                           */
     bool was_open, is_behind; /* the second: some values reach only to their last read */
     struct reading *readings; /* one for each event */
 };

@@ -158,7 +158,8 @@ static void free_one(struct run *run) {
     for (size_t i = 0; i < run->region_count; i++) free_region(run->regions[i]);
     for (size_t i = 0; i < run->column_count; i++) {
         struct column *column = run->columns[i];
-        void *parts[] = {column->name, column->unit, column->group, column->formula, column->terms, column->parent, column->threshold, column->pmu};
+        void *parts[] = {column->name,  column->unit,   column->group,     column->formula,
+                         column->terms, column->parent, column->threshold, column->pmu};
         for (size_t j = 0; j < COUNT_OF(parts); j++) free(parts[j]);
         papillon_metric_free(column->compiled);
         free(column);
@@ -167,7 +168,8 @@ static void free_one(struct run *run) {
                       run->definitions,      run->notes,       run->skipped};
     for (size_t i = 0; i < COUNT_OF(maps); i++) json_decref(maps[i]);
     for (size_t i = 0; i < run->timed_file_count; i++) free(run->timed_files[i].path);
-    void *parts[] = {run->timed_files, run->places, run->regions, run->columns, run->command, run->cpu, run};
+    void *parts[] = {run->timed_files, run->places, run->regions, run->columns,
+                     run->command,     run->cpu,    run};
     for (size_t i = 0; i < COUNT_OF(parts); i++) free(parts[i]);
 }
 

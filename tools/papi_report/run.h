@@ -20,7 +20,7 @@ struct column {
     enum scope scope;
     bool is_level;
     enum combine combine; /* of a level */
-    bool has_devices; /* then it counts once for each device, and not for each node */
+    bool has_devices;     /* then it counts once for each device, and not for each node */
     size_t position;
 
     /* Of a metric. Its terms are positions of variables. */
@@ -109,9 +109,10 @@ struct run {
     struct region root;      /* above the outermost regions; it has no figures */
     struct region **regions; /* each before its children; see run_list_regions */
     size_t region_count;
-    long double nanoseconds; /* in all outermost regions of all threads; NAN if nesting is unknown */
-    bool is_flat;            /* its regions are merged by name, and all are outermost */
-    struct run *by_name;     /* a tree's times and topdown metrics, merged that way; or NULL */
+    long double
+        nanoseconds;     /* in all outermost regions of all threads; NAN if nesting is unknown */
+    bool is_flat;        /* its regions are merged by name, and all are outermost */
+    struct run *by_name; /* a tree's times and topdown metrics, merged that way; or NULL */
 
     size_t file_count, thread_count, rank_count, node_count;
     bool has_threads; /* several in some process */

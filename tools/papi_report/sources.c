@@ -22,7 +22,8 @@ struct job {
 };
 
 /* A copy of one of our files is known by its contents; PAPI's only if it is the very same file. */
-static bool is_new(struct job *job, struct report_file *file, size_t position, const struct stat *status) {
+static bool is_new(struct job *job, struct report_file *file, size_t position,
+                   const struct stat *status) {
     const struct thread *first = file->thread_count > 0 ? file->threads : NULL;
     char *identity =
         file->run && file->host
@@ -101,7 +102,8 @@ static bool take_file(struct report_file *file, size_t position, const struct st
     if (job->settings->only_rank >= 0 && file->rank != job->settings->only_rank) return true;
     if (!is_new(job, file, position, status)) return false;
     size_t repeats = job->settings->splits_repeats ? repeats_in(file) : 1;
-    return repeats > 1 ? add_repeats(job, file, repeats, position) : add_file(job, 0, file, position);
+    return repeats > 1 ? add_repeats(job, file, repeats, position)
+                       : add_file(job, 0, file, position);
 }
 
 static void protect_sources(const struct job *job) {

@@ -73,7 +73,8 @@ static void fill_summary_row(struct table *table, const struct view *view,
     set_values(table, view->run, column, &whole, &own);
     if (has_statistics) set_statistics(table, view->run, spread, over);
     if (has_statistics && column->kind == KIND_METRIC && whole.total > spread->highest * 1.0001L)
-        table->remark = "Inclusive is above Max because it is of all together, and Max of one alone.";
+        table->remark =
+            "Inclusive is above Max because it is of all together, and Max of one alone.";
     if (column->kind == KIND_TIME && has_statistics && !table->remark)
         table->remark = "Total times add up all threads. The elapsed time is under Max.";
 }

@@ -66,7 +66,8 @@ void table_set_figure(struct table *table, size_t field, long double number,
     if (figure->share < 1)
         table_add_footnote("~ An estimate: the event took turns with others on a counter.");
     if (figure->is_partial)
-        table_add_footnote("* Partial: some ranks or threads have no value, or not for the whole run.");
+        table_add_footnote(
+            "* Partial: some ranks or threads have no value, or not for the whole run.");
     table_set(table, field, "%s%s%s", figure->share < 1 ? "~" : "",
               (table->is_brief ? show_briefly : show_number)(number, table->groups_digits, text),
               figure->is_partial ? "*" : "");

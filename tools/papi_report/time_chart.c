@@ -206,9 +206,9 @@ static void print_section(const struct chart *chart) {
     bool has_tabs = !chart->view.run->is_from_papi_stat;
     printf("<section class=\"wide\" id=\"over-time\"><h2>Over time <small>%s</small></h2>"
            "<div class=\"%s\">\n",
-           chart->view.run->thread_count > 1
-               ? "The line is the mean of the threads. The band reaches from the least to the greatest."
-               : "The time runs from the start of the process.",
+           chart->view.run->thread_count > 1 ? "The line is the mean of the threads. The band "
+                                               "reaches from the least to the greatest."
+                                             : "The time runs from the start of the process.",
            has_tabs ? "tabs" : "figures");
     for (size_t column = 0; column < chart->view.column_count; column++) {
         if (has_tabs) print_tab("time", column, chart->view.columns[column]->name);
@@ -226,7 +226,8 @@ void print_time_chart(const struct view *view, const struct groups *groups) {
     if (run->timed_file_count == 0 || run->region_count == 0 || !(chart.step > 0)) return;
     choose_regions(&chart, run->by_name ? run->by_name : run);
     choose_columns(&chart, view);
-    chart.series = tool_allocate(chart.view.column_count * chart.region_count, sizeof *chart.series);
+    chart.series =
+        tool_allocate(chart.view.column_count * chart.region_count, sizeof *chart.series);
     read_timelines(run, add_process, &chart);
     if (chart.view.column_count > 0) print_section(&chart);
     free(chart.series);

@@ -13,8 +13,10 @@ struct topdown tree_of(const struct run *run, const struct region *region, enum 
         if (!column->parent) continue;
         struct figure figure = figure_of(run, region, column, side);
         tree.nodes = with_room(tree.nodes, tree.count, sizeof *tree.nodes);
-        tree.nodes[tree.count++] = (struct topdown_node){column->name, column->parent, column->threshold, column->pmu,
-                                  .source = column, .value = (double)figure.total, .share = figure.share};
+        tree.nodes[tree.count++] = (struct topdown_node){
+            column->name,         column->parent,   column->threshold,
+            column->pmu,          .source = column, .value = (double)figure.total,
+            .share = figure.share};
     }
     topdown_arrange(&tree);
     return tree;
@@ -31,7 +33,8 @@ void view_prefer_trees(struct view *view) {
     view->shows_trees = tree.shown > 0;
     size_t count = 0;
     for (size_t i = 0; i < view->column_count; i++)
-        if (!view->shows_trees || !(view->columns[i]->is_term_of_tree || is_shown(&tree, view->columns[i])))
+        if (!view->shows_trees ||
+            !(view->columns[i]->is_term_of_tree || is_shown(&tree, view->columns[i])))
             view->columns[count++] = view->columns[i];
     view->column_count = count;
     free(tree.nodes);
@@ -56,13 +59,15 @@ void print_trees(const struct view *view) {
 }
 
 static void print_node(const struct topdown_node *node) {
-    printf("<span style=\"padding-left:%dem\">%s", node->level - 1, node->is_bottleneck ? "<b>" : "");
+    printf("<span style=\"padding-left:%dem\">%s", node->level - 1,
+           node->is_bottleneck ? "<b>" : "");
     print_escaped(node->label);
     printf("%s</span><span>", node->is_bottleneck ? "</b>" : "");
     if (!isnan(node->value)) printf("%s%.1f%%", node->share < 1 ? "~" : "", node->value);
     printf("%s</span><div>", isnan(node->value) ? "no value" : "");
     if (node->value > 0)
-        printf("<i class=\"%s\" style=\"width:%.2f%%\"></i>", node->is_over || node->is_bottleneck ? "grew" : "unsure", fmin(node->value, 100));
+        printf("<i class=\"%s\" style=\"width:%.2f%%\"></i>",
+               node->is_over || node->is_bottleneck ? "grew" : "unsure", fmin(node->value, 100));
     puts("</div>");
 }
 
@@ -88,14 +93,16 @@ void print_tree_section(const struct view *view) {
     enum { MOST_TREES = 40 };
     if (!view->shows_trees || view->region_count == 0) return;
     struct view fewer = longest_regions(view, MOST_TREES);
-    puts("<section class=\"wide\"><h2>Topdown tree <small>Inclusive. ~ marks an estimate.</small></h2><div class=\"tabs\">");
+    puts("<section class=\"wide\"><h2>Topdown tree <small>Inclusive. ~ marks an "
+         "estimate.</small></h2><div class=\"tabs\">");
     for (size_t i = 0; i < fewer.region_count; i++) {
         char *path = path_of(fewer.regions[i]);
         print_tab("tree", i, path);
         print_panel(view->run, fewer.regions[i]);
         free(path);
     }
-    puts("</div><ul class=\"keys\"><li><i class=\"grew\"></i>the bottleneck, or over the vendor's threshold</li></ul>");
+    puts("</div><ul class=\"keys\"><li><i class=\"grew\"></i>the bottleneck, or over the vendor's "
+         "threshold</li></ul>");
     say_if_fewer(&fewer, view);
     print_element("p", MORE);
     puts("</section>");

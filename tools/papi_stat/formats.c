@@ -123,8 +123,8 @@ static void print_rows(const struct layout *layout, struct summaries summaries, 
     print_row(layout, summaries.items, whole);
 }
 
-void print_table(FILE *stream, bool is_for_terminal, const struct subject *subject, struct summaries summaries,
-                 struct remarks remarks) {
+void print_table(FILE *stream, bool is_for_terminal, const struct subject *subject,
+                 struct summaries summaries, struct remarks remarks) {
     const struct summary *whole = summaries.items;
     bool is_total = isnan(whole->at);
     if (is_total) print_title(stream, subject->title, whole->runs, remarks.cut_short);

@@ -10,8 +10,8 @@ struct remarks {
     const char *note;      /* follows a table, or NULL */
 };
 
-void print_table(FILE *stream, bool is_for_terminal, const struct subject *subject, struct summaries summaries,
-                 struct remarks remarks);
+void print_table(FILE *stream, bool is_for_terminal, const struct subject *subject,
+                 struct summaries summaries, struct remarks remarks);
 
 #define CSV_HEADER "at,kind,name,value,unit,stddev,share"
 void print_csv_header(FILE *stream, const struct subject *subject);

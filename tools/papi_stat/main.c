@@ -21,14 +21,18 @@ static const char *topdown_level;
 static bool lists_groups, lists_metrics;
 
 static const option_t options[] = {
-    {'e', "events", "EVENTS", "Count these events, separated by commas, in PAPI's or perf's syntax. Those in braces count "
+    {'e', "events", "EVENTS",
+     "Count these events, separated by commas, in PAPI's or perf's syntax. Those in braces count "
      "together. May be repeated.",
      .list = &settings.events, .complete = complete_events},
     {'g', "group", "GROUPS", "Count these metric groups, by name or file. May be repeated.",
      .list = &settings.groups, .complete = complete_groups},
-    {'M', "metrics", "METRICS", "Compute the vendor's metrics or groups of them, by perf's names. May be repeated.",
+    {'M', "metrics", "METRICS",
+     "Compute the vendor's metrics or groups of them, by perf's names. May be repeated.",
      .list = &metric_lists, .complete = complete_metrics},
-    {0, "topdown", "LEVEL", "Print the topdown tree and name the bottleneck. By default it goes to level 3 on Intel, and elsewhere as deep as the vendor does.",
+    {0, "topdown", "LEVEL",
+     "Print the topdown tree and name the bottleneck. By default it goes to level 3 on Intel, and "
+     "elsewhere as deep as the vendor does.",
      .text = &topdown_level, .implied = ""},
     {'p', "pid", "PIDS",
      "Count these running processes and their threads, in place of the command. May be repeated.",
@@ -59,11 +63,12 @@ static const tool_t tool = {
     "papi_stat",
     "count events and compute metrics for an unmodified program",
     .operands = "[--] COMMAND [ARGUMENT...]",
-    .description = "Runs COMMAND and counts it from its exec on, with its threads and children. "
-                   "With no events or metrics chosen it gives the groups os, ipc and branches, as far as this "
-                   "machine can count them.\n"
-                   "With -p, -a or -C, counting lasts as long as COMMAND or, without one, until "
-                   "the processes end or Ctrl-C.",
+    .description =
+        "Runs COMMAND and counts it from its exec on, with its threads and children. "
+        "With no events or metrics chosen it gives the groups os, ipc and branches, as far as this "
+        "machine can count them.\n"
+        "With -p, -a or -C, counting lasts as long as COMMAND or, without one, until "
+        "the processes end or Ctrl-C.",
     .manual = "MPI\n"
               "Under mpirun or srun each rank writes one file in papi_stat_output, in "
               "PAPI_OUTPUT_DIRECTORY or the working directory, and papi_report merges them.\n"

@@ -44,7 +44,8 @@ static text_list_t group_names(const struct metric_table *table) {
     for (const struct metric_row *row = table->rows; row < table->rows + table->count; row++) {
         const char *at = row->is.groups;
         for (size_t length; (length = next_metric_group(&at)); at += length)
-            if (!has_name(&names, at, length)) text_list_add(&names, tool_format("%.*s", (int)length, at));
+            if (!has_name(&names, at, length))
+                text_list_add(&names, tool_format("%.*s", (int)length, at));
     }
     if (names.count > 0) qsort(names.items, names.count, sizeof *names.items, compare_names);
     return names;
@@ -70,8 +71,10 @@ static void print_groups(const struct metric_table *table) {
         char *members = tool_format("%s", "");
         const char *last = "";
         for (const struct metric_row *row = table->rows; row < table->rows + table->count; row++) {
-            if (!metric_is_in_group(row, names.items[i]) || strcmp(row->is.name, last) == 0) continue;
-            char *longer = tool_format("%s%s%s", members, *members ? ", " : "", last = row->is.name);
+            if (!metric_is_in_group(row, names.items[i]) || strcmp(row->is.name, last) == 0)
+                continue;
+            char *longer =
+                tool_format("%s%s%s", members, *members ? ", " : "", last = row->is.name);
             free(members);
             members = longer;
         }
@@ -88,7 +91,8 @@ static void print_metrics(struct vendor *vendor) {
     for (const struct metric_row *row = table->rows; row < table->rows + table->count; row++) {
         printf(*row->unit ? "  %s [%s]\n" : "  %s\n", row->name, row->unit);
         print_paragraph("", row->is.description);
-        if (!metric_is_computable(vendor, row)) print_paragraph("Cannot be computed here: ", vendor_brief_reason(vendor));
+        if (!metric_is_computable(vendor, row))
+            print_paragraph("Cannot be computed here: ", vendor_brief_reason(vendor));
     }
     print_groups(table);
 }
@@ -121,7 +125,8 @@ static void write_metrics(struct vendor *vendor) {
     json_open(&json, NULL, '{');
     json_text(&json, "table", vendor->table.source.name);
     json_open(&json, "metrics", '[');
-    for (size_t i = 0; i < vendor->table.count; i++) write_metric(&json, vendor, &vendor->table.rows[i]);
+    for (size_t i = 0; i < vendor->table.count; i++)
+        write_metric(&json, vendor, &vendor->table.rows[i]);
     json_close(&json, ']');
     json_close(&json, '}');
 }

@@ -92,7 +92,8 @@ static void print_head(FILE *stream) {
 
 /* Returns 0 or an errno value. */
 static int end_text(struct text *text, struct result_file *to, bool replaces) {
-    bool is_put = fclose(text->stream) == 0 && result_file_put(to, text->bytes, text->size, replaces);
+    bool is_put =
+        fclose(text->stream) == 0 && result_file_put(to, text->bytes, text->size, replaces);
     int error = is_put ? 0 : errno;
     free(text->bytes);
     return error;
@@ -157,9 +158,9 @@ static void begin_total(const struct sample *samples, size_t count, double exit_
     struct record *records = count > 1 ? tool_allocate(count, sizeof *records) : &only_run;
     only_run.total = samples->growth;
     for (size_t i = 0; count > 1 && i < count; i++)
-        records[i] =
-            (struct record){i + 1 < count ? &records[i + 1] : NULL,
-                            .name = measured.subject->region, .count = 1, .total = samples[i].growth};
+        records[i] = (struct record){i + 1 < count ? &records[i + 1] : NULL,
+                                     .name = measured.subject->region, .count = 1,
+                                     .total = samples[i].growth};
     report.tick = tick_length_since(origin);
     total = (struct total){summarise(&measured, samples, count, report.tick, NAN), remarks,
                            exit_status, .thread = {.first = records, .timeline = timeline}};

@@ -26,10 +26,9 @@ static bool is_open_as(const struct stat *file, int descriptor) {
 /* Such as a pipe, a terminal, or the log that /dev/stdout or /dev/fd/3 leads to. */
 static bool is_shared(const char *path) {
     struct stat file;
-    return stat(path, &file) == 0 &&
-           (!S_ISREG(file.st_mode) || is_open_as(&file, STDOUT_FILENO) ||
-            is_open_as(&file, STDERR_FILENO) || ascii_after(path, "/dev/fd/") ||
-            ascii_after(path, "/proc/"));
+    return stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || is_open_as(&file, STDOUT_FILENO) ||
+                                      is_open_as(&file, STDERR_FILENO) ||
+                                      ascii_after(path, "/dev/fd/") || ascii_after(path, "/proc/"));
 }
 
 /* out.json becomes out.3.json for rank 3. */

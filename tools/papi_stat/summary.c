@@ -32,7 +32,8 @@ static void describe_column(const struct table *table, size_t column, struct row
 static void evaluate_metrics(const struct plan *plan, double *line) {
     double *result = line + plan->count + TIME_KINDS;
     for (const struct planned_metric *metric = plan->metrics; metric; metric = metric->next)
-        *result++ = papillon_metric_evaluate(metric->compiled, line, line[plan->count + TIME_ELAPSED]);
+        *result++ =
+            papillon_metric_evaluate(metric->compiled, line, line[plan->count + TIME_ELAPSED]);
 }
 
 static void label_rows(const struct plan *plan, const struct sample *samples, size_t count,
@@ -44,17 +45,21 @@ static void label_rows(const struct plan *plan, const struct sample *samples, si
         *row = (struct row){ROW_EVENT,
                             event->key,
                             event->unit,
-                            .share = 1, .peak = NAN,
-                            .is_whole = event->data_type != PAPI_DATATYPE_FP64 && event->scale == 1 && event->combine != COMBINE_MEAN,
+                            .share = 1,
+                            .peak = NAN,
+                            .is_whole = event->data_type != PAPI_DATATYPE_FP64 &&
+                                        event->scale == 1 && event->combine != COMBINE_MEAN,
                             .is_node_wide = event->own_scope == PAPILLON_SCOPE_NODE};
         for (size_t run = 0; run < count; run++) {
             struct estimate estimate = reading_estimate(plan, samples[run].growth, i);
             row->share = fmin(row->share, estimate.share);
             row->is_starved |= estimate.is_starved;
-            row->peak = fmax(row->peak, reading_level(plan, samples[run].growth, i).peak * event->scale);
+            row->peak =
+                fmax(row->peak, reading_level(plan, samples[run].growth, i).peak * event->scale);
         }
     }
-    for (size_t i = 0; i < TIME_KINDS; i++) *row++ = (struct row){ROW_TIME, times[i], "s", .share = 1, .peak = NAN};
+    for (size_t i = 0; i < TIME_KINDS; i++)
+        *row++ = (struct row){ROW_TIME, times[i], "s", .share = 1, .peak = NAN};
     for (const struct planned_metric *metric = plan->metrics; metric;
          metric = metric->next, row++) {
         *row = (struct row){ROW_METRIC, metric->name, metric->unit, .share = 1, .peak = NAN};
@@ -99,7 +104,8 @@ static void add_named_times(struct summary *summary, const struct named_events *
                             "ns",
                             round(times[event->time].value * 1e9),
                             .deviation = times[event->time].deviation * 1e9,
-                            .share = 1, .peak = NAN,
+                            .share = 1,
+                            .peak = NAN,
                             .is_whole = true};
         if (isnan(row->value)) continue;
         row->nanoseconds = row->value;

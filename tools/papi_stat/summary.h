@@ -8,8 +8,8 @@
 
 /* One run, or one interval. */
 struct sample {
-    long long *growth;         /* allocated; with --per-cpu, that of each CPU follows it */
-    double user, system;       /* seconds, or NAN */
+    long long *growth;   /* allocated; with --per-cpu, that of each CPU follows it */
+    double user, system; /* seconds, or NAN */
     long long start_ticks;
     long long cpu_nanoseconds; /* that the counted tasks ran; 0 for CPUs */
 };

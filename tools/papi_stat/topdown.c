@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct row *row_of(const struct summary *summary, const struct planned_metric *metric) {
+static const struct row *row_of(const struct summary *summary,
+                                const struct planned_metric *metric) {
     for (const struct row *row = summary->rows; row < summary->rows + summary->count; row++)
         if (row->kind == ROW_METRIC && strcmp(row->name, metric->name) == 0) return row;
     return NULL;
@@ -16,11 +17,13 @@ static const struct row *row_of(const struct summary *summary, const struct plan
 /* The caller frees the nodes. */
 static struct topdown tree_of(const struct summary *summary) {
     struct topdown tree = {.nodes = tool_allocate(TOPDOWN_MOST_NODES, sizeof *tree.nodes)};
-    for (const struct planned_metric *metric = summary->plan->metrics; metric; metric = metric->next) {
+    for (const struct planned_metric *metric = summary->plan->metrics; metric;
+         metric = metric->next) {
         const struct row *row = metric->parent ? row_of(summary, metric) : NULL;
         if (!row || tree.count == TOPDOWN_MOST_NODES) continue;
-        tree.nodes[tree.count++] = (struct topdown_node){metric->name, metric->parent, metric->threshold, metric->pmu,
-                                                         .source = row, .value = row->value, .share = row->share};
+        tree.nodes[tree.count++] = (struct topdown_node){
+            metric->name,  metric->parent,      metric->threshold,  metric->pmu,
+            .source = row, .value = row->value, .share = row->share};
     }
     topdown_arrange(&tree);
     return tree;
@@ -55,7 +58,8 @@ void print_topdown(FILE *stream, struct summaries summaries) {
         const struct summary *summary = &summaries.items[i % summaries.count]; /* the whole last */
         struct topdown tree = tree_of(summary);
         if (tree.shown > 0)
-            fprintf(stream, summary->cpu == NO_CPU ? "\nTopdown\n" : "\nTopdown of CPU%d\n", summary->cpu);
+            fprintf(stream, summary->cpu == NO_CPU ? "\nTopdown\n" : "\nTopdown of CPU%d\n",
+                    summary->cpu);
         topdown_print(stream, &tree);
         free(tree.nodes);
     }

@@ -52,7 +52,8 @@ static void make_checkpoint(struct meter *meter, const struct runs *runs, long l
 /* ---- The run ---- */
 
 /* Counters that wrap, and topdown's coarse fractions, must be read now and then, and events that
- * take turns often. With many threads or CPUs, that may still take only a small part of the time. */
+ * take turns often. With many threads or CPUs, that may still take only a small part of the time.
+ */
 static long long time_between_reads(const struct plan *plan, long long last_read_took) {
     bool takes_turns = false;
     for (size_t i = 0; i < plan->count; i++) takes_turns |= plan->events[i]->may_take_turns;
