@@ -6,7 +6,7 @@ SCRIPTS = $(shell cd $(srcdir) && grep -rlE '^\#!.*/(env )?(ba)?sh$$|^\# shellch
                       $(patsubst $(srcdir)/%,%,$(wildcard $(PATHS:%=$(srcdir)/%*))) /dev/null)
 
 # The emulator's PMU compiles only inside QEMU's tree, so it has `make lint-emulator`.
-lint: lint-format lint-shell lint-includes lint-letter-case \
+lint: lint-format lint-shell lint-python lint-includes lint-letter-case \
     $(patsubst %.c,obj/%.tidy,$(filter-out tests/x86/emulator/% $(UNBUILT_SOURCES),$(call lint_files,*.c)))
 
 lint-format:
@@ -21,6 +21,9 @@ lint-letter-case:
 lint-shell:
 	@cd $(srcdir) && echo $(SCRIPTS) | xargs -r shellcheck -x -P SCRIPTDIR
 
+lint-python:
+	@cd $(srcdir) && echo $(filter-out tests/%,$(call lint_files,*.py)) | xargs -r mypy --strict --no-error-summary --cache-dir=/dev/null
+
 # The analyser would spend most of its time on the last paths of a few functions.
 ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000
 
@@ -30,4 +33,4 @@ obj/%.tidy: $(srcdir)/%.c $(srcdir)/.clang-tidy
 format:
 	@cd $(srcdir) && clang-format -i $(call lint_files,*.[ch])
 
-.PHONY: lint lint-letter-case lint-includes lint-format lint-shell format
+.PHONY: lint lint-letter-case lint-includes lint-format lint-python lint-shell format

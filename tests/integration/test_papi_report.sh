@@ -61,7 +61,7 @@ a_gap_gives_no_ratio() {
     gives 'at("main").time.exclusive | [.total, .partial]' '[7,true]'
     run 0 papi_report run
     has out '^ +main +3000\* '
-    has out '^\* Not all'
+    has out '^\* Partial'
     has out '^ +work +~400 '
 }
 
@@ -84,7 +84,7 @@ sums_that_could_mislead_have_notes() {
     regions +main +work -work +both -both t3 [ +work -work +both -both ] -main +both -both \
         fork [ +child -child ]
     run 0 papi_report --json
-    gives '.notes | map(split(" in one thread")[0])' \
+    gives '.notes | map(select(startswith("visits to") | not) | split(" in one thread")[0])' \
         '["\"work\" is inside \"main\"","2 processes are added up as 1 rank"]'
     copy_stored papi7
     run 0 papi_report run
@@ -92,6 +92,60 @@ sums_that_could_mislead_have_notes() {
     mv run/rank_000001.json run/rank_703988.json
     run 0 papi_report run
     has err "ranks of PAPI's files have gaps"
+}
+
+papi_6s_layout_is_read() {
+    mkdir papi_hl_output
+    for rank in 0 1; do
+        echo '{"cpu in mhz": "2000", "threads": [{"id": "77", "regions": [{"sweep": {"region_count": "2",
+            "cycles": "8000000", "perf::PAGE-FAULTS": "'$((1200 + 2200 * rank))'"}}]}]}' >papi_hl_output/rank_000$rank
+    done
+    run 0 papi_report --json
+    gives 'at("sweep") | [.visits, .time, .events[] | .inclusive.total]' '[4,0.008,4600]'
+    gives 'at("sweep").time.exclusive.total' null
+    has err 'PAPI 6 did not record'
+}
+
+# Ranks 0 and 1 share a node and one of its two devices, which they number differently.
+each_device_counts_once() {
+    mkdir run
+    for seen in '0 {"A": 10, "B": 20}' '1 {"B": 20}' '2 {"C": 5}'; do
+        jq -n --argjson rank "${seen%% *}" --argjson seen "${seen#* }" '
+            ($seen | to_entries | to_entries | map({name: "gpu\(.key)", device: .value.key, value: .value.value})) as $all |
+            {papillon: {format: 1, run: "r", host: (if $rank < 2 then "a" else "b" end), pid: $rank, rank: $rank,
+                ranks: 3, metrics: [{name: "Sum", formula: "e", variables: {e: $all | map(.name)}}]},
+             event_definitions: ($all | map({key: .name, value: {type: "delta", scope: "node", device}}) | from_entries),
+             threads: {"0": {regions: {"0": ({name: "r", parent_region_id: "-1", real_time_nsec: "5"} +
+                ($all | map({key: .name, value: "\(.value)"}) | from_entries))}}}}' >"run/rank_00000${seen%% *}.json"
+    done
+    run 0 papi_report --json --by node run
+    gives 'at("r") | [.metrics.Sum.inclusive.total, (.by[] | .node, .metrics.Sum.inclusive)]' '[35,"a",30,"b",5]'
+}
+
+a_levels_mean_goes_into_metrics() {
+    use_scripted scripted:::LEVEL
+    regions LEVEL:40 +a -a +b -b
+    edit "$REPORT" '.threads[].details."0".levels[] = {mean: 30, peak: 50}'
+    printf 'event l = scripted:::LEVEL\nmetric Twice = 2 * l\n' >twice.group
+    run 0 papi_report --json -g ./twice.group
+    gives 'at("a") | [(.events[].inclusive | .level, .peak), .metrics.Twice.inclusive.total]' '[30,50,60]'
+}
+
+regions_merge_by_name() {
+    use_scripted scripted:::GOOD
+    regions +main +work GOOD:1 +work GOOD:2 -work -work t1 [ +work GOOD:4 -work ] -main
+    run 0 papi_report --flat --json
+    gives '[.regions[].path]' '["main","work"]'
+    gives 'at("work") | [.visits.inclusive.total, (.events[] | .inclusive.total, .exclusive.total)]' '[3,7,7]'
+    lacks err 'is inside'
+}
+
+there_is_a_row_for_each_thread_rank_or_node() {
+    for case in 'thread [[0,0,1000],[0,1,2000],[1,0,4000],[1,0,1000],[2,0,1000]]' \
+        'Ranks [[0,null,3000],[1,null,5000],[2,null,1000]]' 'node [["a",null,8000],["b",null,1000]]'; do
+        run 0 papi_report --json --by "${case% *}" "$STORED/format1"
+        gives '[at("main").by[] | [.rank // .node, .thread, .events.PAPI_TOT_INS.inclusive]]' "${case#* }"
+    done
 }
 
 groups_can_be_added_later() {
@@ -258,6 +312,11 @@ check levels_are_never_summed
 check a_gap_gives_no_ratio
 check papis_layout_is_read
 check sums_that_could_mislead_have_notes
+check papi_6s_layout_is_read
+check each_device_counts_once
+check a_levels_mean_goes_into_metrics
+check regions_merge_by_name
+check there_is_a_row_for_each_thread_rank_or_node
 check groups_can_be_added_later
 for seed in 1 2 3; do check random_runs_add_up $seed; done
 check large_sums_keep_every_digit

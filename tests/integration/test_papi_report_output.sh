@@ -1,5 +1,5 @@
 #!/bin/sh
-# How papi_report shows a run: tables, CSV, the page and comparisons.
+# How papi_report shows a run: tables, CSV, traces and the page.
 # shellcheck source=../support/tap.sh
 . "$SOURCE/tests/support/tap.sh"
 # shellcheck source=../support/reports.sh
@@ -15,30 +15,83 @@ tables_show_the_tree() {
     diff - out <<'END'
 solver: 3 ranks, 5 threads, 2 nodes
 
-           total ----------------------  over ranks --------------------------  over threads ----------------
-Time [s]   Inclusive  Exclusive   Share  N  Min   Mean  Max  Imbalance  Max at  N  Min   Mean  Max  Imbalance
-  main            15          9  100.0%       3      4    5      25.0%  rank 1       1      3    5      66.7%
-    work           5          5   33.3%  2    2  2.500    3      20.0%  rank 1  2    2  2.500    3      20.0%
-    write          1          1    6.7%  1    1      1    1       0.0%          1    1      1    1       0.0%
+           total ----------------------  over threads ---------------------------------
+Time [s]   Inclusive  Exclusive   Share  N  Min   Mean  Max  Imbalance           Max at
+  main            15          9  100.0%       1      3    5      66.7%  rank 1 thread 0
+    work           5          5   33.3%  2    2  2.500    3      20.0%  rank 1 thread 0
+    write          1          1    6.7%  1    1      1    1             rank 2 thread 0
+Total times add up all threads. The elapsed time is under Max.
 
-           total --------------  over ranks --------------  over threads ----
-IPC        Inclusive  Exclusive  N     Min     Max  Max at  N     Min     Max
-  main             2      2.226     0.6667   3.333  rank 1     0.6667       4
-    work          ~5         ~5  2       3       7  rank 1  2       3       7
-    write     0.1000     0.1000  1  0.1000  0.1000          1  0.1000  0.1000
+           total --------------  over threads ---------------------
+IPC        Inclusive  Exclusive  N     Min     Max           Max at
+  main             2      2.226     0.6667       4  rank 0 thread 1
+    work          ~5         ~5  2       3       7  rank 1 thread 0
+    write     0.1000     0.1000  1  0.1000  0.1000  rank 2 thread 0
 
 ~ An estimate: the event took turns with others on a counter.
 END
     run 0 papi_report -d 1 "$STORED/format1"
-    has out '^  PAPI_TOT_INS +9000 +6900 +1000 +3000 +5000 +66.7% +rank 1 '
-    lacks out work
+    has out '^  PAPI_TOT_INS +9000 +6900 +1800 +4000 +122.2% +rank 1 thread 0$'
+    lacks out '^ +work +[0-9]'
+}
+
+it_begins_with_what_stands_out() {
+    run 0 papi_report "$STORED/format1"
+    sed -n 3,7p out >findings
+    has findings '^  main: 9 s, 60%$'
+    has findings '^    Imbalance: rank 1 thread 0 took 3 s, 20% above the mean of 2 threads'
+    has out '^Inclusive is above Max because'
+}
+
+lines_fit_100_columns() {
+    copy_stored format1
+    for file in run/*; do
+        edit "$file" '.papillon |= (.command *= 40 | .host *= 70) | .threads[].regions[] |=
+            (.name *= 30 | .PAPI_TOT_INS = "1234567890123456")'
+    done
+    for options in '' '--by thread' '--by node' --flat '--diff run'; do
+        # shellcheck disable=SC2086 # several words
+        run 0 papi_report $options run
+        has out PAPI_TOT_INS
+        lacks out '^.{101}'
+    done
+}
+
+rows_by_thread_name_it() {
+    run 0 papi_report --by thread -e PAPI_TOT_INS "$STORED/format1"
+    has out '^    rank 0 thread 1 +2000 +2000 +\+11.1%$'
+    run 0 papi_report --by rank --csv -e PAPI_TOT_INS "$STORED/format1"
+    has out '^id,.*,side,scope,node,rank,pid,thread,value,peak,share$'
+    has out '^0,,main,main,event,PAPI_TOT_INS,,inclusive,thread,a,1,,,5000,,1$'
+}
+
+a_run_that_was_cut_short_says_so() {
+    run 143 env --default-signal regions +a raise:15
+    run 0 papi_report
+    has out '^Began [0-9]{4}-.* and ran for'
+    has out '^Cut short: SIGTERM ended the process'
+    has out '^a \(open\)'
+}
+
+a_trace_has_each_visit() {
+    use_scripted scripted:::GOOD
+    PAPI_HL_TIMELINE=1 regions '+"a"' +b GOOD:1 -b +b GOOD:2 -b '-"a"' t1 [ +c GOOD:8 -c ]
+    run 0 papi_report --trace
+    gives '[.traceEvents[] | select(.ph == "X") | [.name, .tid, .args."scripted:::GOOD"]]' \
+        '[["\"a\"",1,3],["b",1,1],["b",1,2],["c",2,8]]'
+    holds '[.traceEvents[] | select(.ph == "X")] | .[0].ts <= .[1].ts and .[1].ts + .[1].dur <= .[2].ts + 1e-6 and
+        .[2].ts + .[2].dur <= .[0].ts + .[0].dur + 1e-6' out
+    run 0 papi_report --html
+    has out '<path class="mean"'
+    run 1 papi_report --trace "$STORED/format1"
+    has err PAPI_HL_TIMELINE=1
 }
 
 csv_has_a_line_for_each_number() {
     run 0 papi_report --csv -e PAPI_TOT_INS -o result.csv "$STORED/format1"
-    equal "$(cat out)$(awk -F, '{ print NF }' result.csv | uniq -c | tr -s ' ')" " 7 26"
+    equal "$(cat out)$(awk -F, '{ print NF }' result.csv | uniq -c | tr -s ' ')" " 7 35"
     has result.csv '^id,parent,path,region,kind,name,unit,side,total,partial,share,threads,thread_min,'
-    has result.csv '^1,0,main/work,work,event,PAPI_TOT_INS,,inclusive,2000,0,1,2,600,1000,1400,40,2,600,1000,1400,40,0,,,,$'
+    has result.csv '^1,0,main/work,work,event,PAPI_TOT_INS,,inclusive,2000,0,1,2,600,1000,1400,40,2,600,1000,1400,40,0,,,,,0,,,,,,,0,rank 1 thread 0$'
 }
 
 names_stay_text() {
@@ -94,49 +147,7 @@ one_slow_rank_of_many_shows() {
         {name: "a", parent_region_id: "-1", real_time_nsec: "9000000000000"}}}}'
     run 0 papi_report --html -e time -d 1 run
     equal "$(on_page 'count(//div[@class="stacks"]/div)')" 64
-    has out '<td>rank 123</td>.*class="pale" d="[^"]*v-100h'
-}
-
-runs_are_compared() {
-    copy_stored format1
-    edit run/rank_000001.json '.threads[].regions."0" |=
-        (.PAPI_TOT_INS = "8500" | .real_time_nsec = "4500000000")'
-    edit run/rank_000002.json '.threads[].regions."1".name = "save"'
-    run 0 papi_report --diff "$STORED/format1" run
-    has out '^  main +9000 +13500 +\+50.0% +6900 +11400 +\+65.2%$'
-    has out '^  main +5 +4.500 +-10.0% '
-    has out '^    write +100 +gone +100$'
-    has out '^    save +100 +new +100$'
-    run 0 papi_report --diff --json "$STORED/format1" run
-    gives 'at("main").metrics.IPC.inclusive' '{"before":2,"after":3,"change":1,"percent":50}'
-    run 0 papi_report --diff --csv "$STORED/format1" "$STORED/papi7"
-    has out '^[0-9],,main,main,metric,IPC,,inclusive,2,,,$'
-    has out '^0,,outer,outer,time,Time,s,inclusive,,2,,$'
-}
-
-# FOLDER FORMULA: a run that counts MINE, which is made of page faults by that formula.
-run_defined_as() {
-    printf 'EVENT,PART,NOT_DERIVED,%s\nEVENT,MINE,DERIVED_INFIX,%s,PART\n' "$FAULTS" "$2" >mine.csv
-    PAPI_USER_EVENTS_FILE=mine.csv PAPI_EVENTS=MINE,$FAULTS PAPI_OUTPUT_DIRECTORY=$1 \
-        regions +work 10 -work
-}
-
-changed_definitions_are_noted() {
-    need_counting
-    run_defined_as old '2*N0'
-    run_defined_as same '2 * N0'
-    run_defined_as new '3*N0'
-    holds '.event_definitions | map(.definition) == ["2|N0|*|(perf::PAGE-FAULTS)", null]' old/"$REPORT"
-    run 0 papi_report --diff old/papi_hl_output same/papi_hl_output
-    lacks err definition
-    run 0 papi_report --diff old/papi_hl_output new/papi_hl_output
-    has err 'definitions of MINE differ: 2.* before, 3.* after'
-    edit same/"$REPORT" 'del(.event_definitions.MINE.definition)'
-    run 0 papi_report --diff same/papi_hl_output new/papi_hl_output
-    has err 'the run before does not record its definition of MINE'
-    jq '.papillon.rank = 1' new/"$REPORT" >old/papi_hl_output/rank_000001.json
-    run 0 papi_report old/papi_hl_output
-    has err 'MINE is defined as .* in some files and as .* in others'
+    has out '<td>rank 123[^<]*</td>.*class="pale" d="[^"]*v-100h'
 }
 
 mistakes_are_explained() {
@@ -168,15 +179,18 @@ a_terminal_shows_progress() {
     ASAN_OPTIONS=detect_leaks=0 script -qec "strace -f -o /dev/null -P '$STORED/format1/rank_000000.json' \
         -e inject=openat:delay_enter=300ms papi_report '$STORED/format1'" /dev/null >out
     has out 'Read 1 of 4 files'
-    has out '400,000,000,000'
+    has out ' 9,000 '
 }
 
 check tables_show_the_tree
+check it_begins_with_what_stands_out
+check lines_fit_100_columns
+check rows_by_thread_name_it
+check a_run_that_was_cut_short_says_so
+check a_trace_has_each_visit
 check csv_has_a_line_for_each_number
 check names_stay_text
 check the_page_has_its_charts
 check one_slow_rank_of_many_shows
-check runs_are_compared
-check changed_definitions_are_noted
 check mistakes_are_explained
 check a_terminal_shows_progress

@@ -147,6 +147,23 @@ END
     has err 'write --topdown=2'
 }
 
+papi_report_shows_each_regions_tree() {
+    need_counting
+    with_tree
+    PAPI_METRICS=topdown regions +large 2000 spin:20 -large +small 100 -small 2>/dev/null
+    run 0 papi_report
+    sed -n '/^Most time/,/^$/p' out >findings
+    has findings '^    The bottleneck is tma_dram_bound'
+    has out '^      tma_dram_bound +22.5% \* <==$'
+    sed -n '/^Topdown of small/,$p' out >small
+    has small 'No bottleneck stands out beside tma_retiring \(73.0%\)'
+    lacks out '^(tma_|.*page-faults)'
+    run 0 papi_report --json
+    holds '[.regions[].topdown[0].bottleneck] == ["tma_dram_bound", null]' out
+    run 0 papi_report --html
+    has out '<b>tma_dram_bound</b></span><span>22.5%'
+}
+
 every_shipped_formula_is_understood() {
     mkdir tables
     for table in "$STAGE"/share/papi/events/*.metrics; do
@@ -169,4 +186,5 @@ check what_cannot_be_computed_is_named
 check a_formula_that_grows_without_end_is_refused
 check a_cpu_without_metrics_is_told_the_remedy
 check papi_stat_prints_the_tree
+check papi_report_shows_each_regions_tree
 check every_shipped_formula_is_understood

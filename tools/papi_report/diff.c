@@ -132,7 +132,7 @@ int judge_growth(const struct comparison *comparison, const struct view *view, d
         for (size_t at = 0; at < view->region_count; at++) {
             struct change change =
                 change_in(comparison, view->regions[at], view->columns[i], INCLUSIVE);
-            compared += !isnan(change.percent);
+            if (!isnan(change.percent)) compared++;
             if (change.means[BEFORE].is_partial || change.means[AFTER].is_partial)
                 unjudged = view->columns[i]->name;
             /* Rounding must not make exactly `percent` a little more. */

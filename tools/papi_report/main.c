@@ -100,7 +100,7 @@ static void split_at_commas(text_list_t *list) {
     text_list_t names = {0};
     for (size_t i = 0; i < list->count; i++) {
         char *item = tool_format("%s", list->items[i]);
-        utf8_plain_spaces(item);
+        pasted_clean(item, PASTED_PUNCTUATION_TOO);
         for (const char *at = item; *(at += strspn(at, ", "));) {
             size_t length = strcspn(at, ",");
             while (at[length - 1] == ' ') length--;
