@@ -72,7 +72,7 @@ void set_move_baseline(struct set *set, const papi_sample_t *totals) {
     for (const papi_sample_t *end = totals + set->native_count; totals < end; totals++, native++) {
         papi_sample_t total = *totals;
         if (is_multiplexed)
-            multiplexing_end_interval(set, native, native_load_baseline(NULL, native), total);
+            multiplexing_end_interval(set, native, native_load_baseline(baseline, native), total);
         __atomic_store_n(baseline++, (long long)total.value, __ATOMIC_RELAXED);
         __atomic_store_n(&native->enabled_baseline, total.time_enabled, __ATOMIC_RELAXED);
         __atomic_store_n(&native->running_baseline, total.time_running, __ATOMIC_RELAXED);

@@ -22,10 +22,10 @@ static inline int set_ask_plugin(struct set *set, papi_sample_t *totals) {
 }
 
 /* Signal handlers and other threads move a baseline at any time. The time enabled is loaded last,
- * since it shows every move. Without `value`, only the times are given. */
-static inline papi_sample_t native_load_baseline(const volatile long long *value,
+ * since it shows every move. */
+static inline papi_sample_t native_load_baseline(const long long *value,
                                                  const struct native_state *native) {
-    papi_sample_t start = {value ? (uint64_t)__atomic_load_n(value, __ATOMIC_RELAXED) : 0, 0, 0};
+    papi_sample_t start = {(uint64_t)__atomic_load_n(value, __ATOMIC_RELAXED), 0, 0};
     start.time_running = __atomic_load_n(&native->running_baseline, __ATOMIC_RELAXED);
     start.time_enabled = __atomic_load_n(&native->enabled_baseline, __ATOMIC_RELAXED);
     return start;

@@ -11,20 +11,24 @@ enum { MOST_SUMMED = 64 };
 /* Appends a member's leaves, and those of its natives that are new. The arrays must have room. */
 void set_add_leaves(struct set *set, struct member *member);
 
+static inline bool leaf_weigh(const struct leaf *leaf, const long long *counts, long long *term) {
+    return !__builtin_mul_overflow(counts[leaf->native], (long long)leaf->weight, term);
+}
+
 /* For a set that has_only_sums: gives each member's value for these counts of the natives. Returns
  * false if one is beyond 64 bits. */
 static inline bool set_sum_leaves(const struct set *set, const long long *counts,
                                   long long *values) {
-    const struct leaf *leaf = set->leaves, *end = leaf + set->leaf_count;
+    const struct leaf *leaf = set->leaves;
+    const long long *end = values + set->member_count;
     do {
-        long long sum = 0, product;
-        do {
-            if (__builtin_mul_overflow(counts[leaf->native], (long long)leaf->weight, &product) ||
-                __builtin_add_overflow(sum, product, &sum))
+        long long sum, term;
+        if (!leaf_weigh(leaf, counts, &sum)) return false;
+        while (__builtin_expect(!leaf++->ends_member, 0))
+            if (!leaf_weigh(leaf, counts, &term) || __builtin_add_overflow(sum, term, &sum))
                 return false;
-        } while (!leaf++->ends_member);
         *values++ = sum;
-    } while (leaf < end);
+    } while (values < end);
     return true;
 }
 

@@ -79,39 +79,61 @@ void multiplexing_note_miss(struct set *set, uint64_t length) {
         __atomic_store_n(&set->longest_miss, length, __ATOMIC_RELAXED);
 }
 
-/* An estimate rounds as nearest_integer does, but is known not to be negative. */
+/* Rounds as nearest_integer does, but knows that the count is not negative. */
+static inline bool scale(int64_t count, double factor, long long *estimate) {
+    double product = (double)count * factor + 0.5;
+    if (__builtin_expect(!(product < 0x1p63), 0)) return false;
+    *estimate = (long long)product;
+    return true;
+}
+
+/* A native that had no turn counts 0, if it may hope for one. */
+static inline bool is_plainly_waiting(const struct native_state *native, papi_sample_t total,
+                                      int64_t count, bool is_short, uint64_t longest_wait) {
+    return is_short && count == 0 && total.time_running > 0 &&
+           !has_waited_too_long(native, total, longest_wait);
+}
+
 bool multiplexing_estimate(const struct set *set, const papi_sample_t *totals, long long *counts) {
     const struct native_state *native = set->native_states;
     const long long *baseline = set->baseline;
-    const papi_sample_t *total = totals, *end = totals + set->native_count;
-    uint64_t longest_wait = longest_fair_wait(set), limit = longest_short_interval(set);
-    double mean_share = 0, factor;
-    do {
-        papi_sample_t start = native_load_baseline(baseline++, native);
+    const papi_sample_t *total = totals;
+    uint64_t limit = longest_short_interval(set);
+    size_t i = 0, natives = set->native_count;
+    /* The natives were enabled together, so their intervals are mostly all long or all short. */
+    for (; i < natives; i++, native++, total++) {
+        papi_sample_t start = native_load_baseline(&baseline[i], native);
         int64_t count = (int64_t)(total->value - start.value);
-        int64_t enabled = (int64_t)(total->time_enabled - start.time_enabled);
         int64_t running = (int64_t)(total->time_running - start.time_running);
-        if ((count | enabled | running) < 0) return false;
+        int64_t enabled = (int64_t)(total->time_enabled - start.time_enabled);
+        if (count < 0 || running <= 0 || is_within(limit, start, *total)) break;
+        if (running >= enabled)
+            counts[i] = count;
+        else if (!scale(count, (double)enabled / (double)running, &counts[i]))
+            return false;
+    }
+    if (i == natives) return true;
+
+    double mean_share = multiplexing_mean_share(set, totals);
+    uint64_t longest_wait = longest_fair_wait(set);
+    if (!(mean_share > 0)) return false;
+    for (; i < natives; i++, native++, total++) {
+        papi_sample_t start = native_load_baseline(&baseline[i], native);
+        int64_t count = (int64_t)(total->value - start.value);
+        int64_t running = (int64_t)(total->time_running - start.time_running);
+        int64_t enabled = (int64_t)(total->time_enabled - start.time_enabled);
         bool is_short = is_within(limit, start, *total);
-        if (running == 0) {
-            if (enabled > 0 && (!is_short || total->time_running == 0 || count > 0)) return false;
-            if (has_waited_too_long(native, *total, longest_wait)) return false;
-            *counts++ = count;
+        counts[i] = count;
+        if (running == 0 && is_plainly_waiting(native, *total, count, is_short, longest_wait))
             continue;
+        if (count < 0 || running <= 0 || enabled <= 0) return false;
+        if (is_short && total->time_running < total->time_enabled) {
+            if (!scale(count, 1 / multiplexing_long_run_share(set, *total, mean_share), &counts[i]))
+                return false;
+        } else if (running < enabled &&
+                   !scale(count, (double)enabled / (double)running, &counts[i])) {
+            return false;
         }
-        if (is_short && enabled > 0 && total->time_running < total->time_enabled) {
-            if (!(mean_share > 0)) mean_share = multiplexing_mean_share(set, totals);
-            if (!(mean_share > 0)) return false;
-            factor = 1 / multiplexing_long_run_share(set, *total, mean_share);
-        } else if (running < enabled) {
-            factor = (double)enabled / (double)running;
-        } else {
-            *counts++ = count;
-            continue;
-        }
-        double estimate = (double)count * factor;
-        if (!(estimate < 0x1p63)) return false;
-        *counts++ = (long long)(estimate + 0.5);
-    } while (native++, ++total < end);
+    }
     return true;
 }

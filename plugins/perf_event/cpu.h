@@ -17,9 +17,9 @@ ALWAYS_INLINE void *thread_pointer(void) {
 #endif
 }
 
-/* read_counter() takes a user page's `index`, which is the counter's number plus 1. sign_extend()
- * widens its result, which leaves some of 64 bits unused, if can_extend() says so. read_clock() is
- * the clock that the page's time fields convert.
+/* read_counter() takes a user page's `index`, which is the counter's number plus 1, and gives a
+ * counter of USUAL_WIDTH bits with its sign. read_bits() gives the register as it is. read_clock()
+ * is the clock that the page's time fields convert.
  *
  * A counter that one kind of core has may trap on another. So read_counter_in_place() reads only if
  * `*lock` is still `*sequence`, inside a restartable sequence whose descriptor it stores in
@@ -35,9 +35,23 @@ ALWAYS_INLINE void *thread_pointer(void) {
 
 #if defined(__x86_64__)
 
+enum { USUAL_WIDTH = 48 };
+
+ALWAYS_INLINE uint64_t join_with_sign(uint64_t high, uint64_t low) {
+    return (uint64_t)(int16_t)high << 32 | low;
+}
+
+#define RDPMC(index, high, low) __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"((index)-1))
+
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
     uint64_t low, high;
-    __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
+    RDPMC(index, high, low);
+    return join_with_sign(high, low);
+}
+
+ALWAYS_INLINE uint64_t read_bits(uint32_t index) {
+    uint64_t low, high;
+    RDPMC(index, high, low);
     return high << 32 | low;
 }
 
@@ -60,15 +74,7 @@ ALWAYS_INLINE uint64_t read_counter_in_place(uint32_t index, uint32_t *sequence,
                        "=&d"(high), [sequence] "+r"(*sequence), [rseq_cs] "=m"(*rseq_cs)
                      : "c"(index - 1), [lock] "m"(*lock)
                      : "cc");
-    return high << 32 | low;
-}
-
-ALWAYS_INLINE bool can_extend(unsigned bits) { return bits >= 1 && bits <= 64; }
-
-/* Volatile, since fetching the shift each time costs less than saving a register for it. */
-ALWAYS_INLINE int64_t sign_extend(uint64_t value, const volatile unsigned *unused_bits) {
-    unsigned shift = *unused_bits;
-    return (int64_t)(value << shift) >> shift;
+    return join_with_sign(high, low);
 }
 
 ALWAYS_INLINE uint64_t read_clock(void) { return __builtin_ia32_rdtsc(); }
@@ -99,11 +105,16 @@ ALWAYS_INLINE uint64_t read_clock(void) { return __builtin_ia32_rdtsc(); }
     "2:\n"
 // clang-format on
 
-ALWAYS_INLINE uint64_t read_counter(uint32_t index) {
+/* The kernel gives 32 bits unless an event asks for `long`. */
+enum { USUAL_WIDTH = 32 };
+
+ALWAYS_INLINE uint64_t read_bits(uint32_t index) {
     uint64_t value;
     __asm__ volatile(READ_FROM_TABLE : "=&r"(value) : [index] "r"(index));
     return value;
 }
+
+ALWAYS_INLINE uint64_t read_counter(uint32_t index) { return (uint64_t)(int32_t)read_bits(index); }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes through them
 ALWAYS_INLINE uint64_t read_counter_in_place(uint32_t index, uint32_t *sequence, uint64_t *rseq_cs,
@@ -122,15 +133,7 @@ ALWAYS_INLINE uint64_t read_counter_in_place(uint32_t index, uint32_t *sequence,
                      : "=&r"(value), [sequence] "+r"(*sequence), [rseq_cs] "=m"(*rseq_cs)
                      : [index] "r"(index), [lock] "m"(*lock)
                      : "cc");
-    return value;
-}
-
-/* The kernel gives 32 bits unless an event asks for `long`. */
-ALWAYS_INLINE bool can_extend(unsigned bits) { return bits == 32; }
-
-ALWAYS_INLINE int64_t sign_extend(uint64_t value, const unsigned *unused_bits) {
-    (void)unused_bits;
-    return (int32_t)value;
+    return (uint64_t)(int32_t)value;
 }
 
 ALWAYS_INLINE uint64_t read_clock(void) {
@@ -139,13 +142,14 @@ ALWAYS_INLINE uint64_t read_clock(void) {
     return ticks;
 }
 
-#else /* No page is ever mapped. */
+#else
+
+enum { USUAL_WIDTH = 0 }; /* no page is ever mapped */
 
 ALWAYS_INLINE uint64_t read_counter(uint32_t index) { return index; }
 ALWAYS_INLINE uint64_t read_clock(void) { return 0; }
+#define read_bits(index) read_counter(index)
 #define read_counter_in_place(index, sequence, rseq_cs, lock) read_counter(index)
-#define can_extend(bits) false
-#define sign_extend(value, unused_bits) ((int64_t)((value) << *(unused_bits)))
 
 #endif
 

@@ -20,7 +20,8 @@ static uint64_t period_of(const papi_set_t *set, const perf_counter_t *counter) 
 static uint64_t counter_total(const counting_t *counting, size_t i) {
     const sampling_t *sampling = &counting->sampling[i];
     uint64_t total = 0;
-    if (user_page_add(&counting->user, counting->user.pages[i], PAGE_MAY_WAIT, &total, NULL) &&
+    if (user_page_add(&counting->user, counting->user.pages[i], PAGE_MAY_WAIT | PAGE_ANY_WIDTH,
+                      &total) &&
         (int64_t)total >= (int64_t)sampling->floor)
         return total;
     papi_sample_t samples[MAX_USER_PAGES];

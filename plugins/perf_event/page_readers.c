@@ -11,46 +11,56 @@ __attribute__((cold, noinline)) static int fall_back(const counting_t *counting,
 
 /* ---- One counter for each event ---- */
 
-ALWAYS_INLINE bool count(const counting_t *counting, size_t i, bool overflows, long long *values,
-                         const long long *baseline) {
+/* What a reader knows of its sets beforehand, and so need not ask. */
+struct shape {
+    size_t events; /* 1 or 2, which need no loop; or 0 for any number */
+    unsigned
+        sampled; /* a bit for each of those two that may overflow; in a loop, any bit means all */
+    unsigned flags;
+};
+
+ALWAYS_INLINE bool count(const counting_t *counting, size_t i, bool overflows, unsigned flags,
+                         long long *values, const long long *baseline) {
     user_page_t *page = counting->user.pages[i];
     uint64_t total = -(uint64_t)baseline[i];
-    if (overflows ? !sampling_add(&counting->sampling[i], &counting->user, page, &total)
-                  : !user_page_add(&counting->user, page, 0, &total, NULL))
+    if (overflows ? !sampling_add(&counting->sampling[i], &counting->user, page, flags, &total)
+                  : !user_page_add(&counting->user, page, flags, &total))
         return false;
     values[i] = (long long)total;
     return true;
 }
 
-/* `events` is their number if that is 1 or 2, which then needs no loop. */
-ALWAYS_INLINE int read_pages(papi_set_t *set, size_t events, bool overflows, long long *values,
+ALWAYS_INLINE int read_pages(papi_set_t *set, struct shape shape, long long *values,
                              const long long *baseline) {
     const counting_t *counting = set->state;
 #ifdef __aarch64__ /* Fetched before the check, one instruction loads both. */
-    if (events == 1) __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
+    if (shape.events == 1) __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
 #endif
     if (!is_owner(counting)) return fall_back(counting, values, baseline);
-    if (events == 0) {
-        for (size_t i = 0; count(counting, i, overflows, values, baseline);)
+    if (shape.events == 0) {
+        for (size_t i = 0; count(counting, i, shape.sampled, shape.flags, values, baseline);)
             if (!counting->user.pages[++i]) return PAPI_OK;
-    } else if (count(counting, 0, overflows, values, baseline) &&
-               (events == 1 || count(counting, 1, overflows, values, baseline))) {
+    } else if (count(counting, 0, shape.sampled & 1, shape.flags, values, baseline) &&
+               (shape.events == 1 ||
+                count(counting, 1, shape.sampled & 2, shape.flags, values, baseline))) {
         return PAPI_OK;
     }
     return fall_back(counting, values, baseline);
 }
 
-#define READER(name, events, overflows)                                                            \
+#define READER(name, ...)                                                                          \
     static int name(papi_set_t *set, long long *values, const long long *baseline) {               \
-        return read_pages(set, events, overflows, values, baseline);                               \
+        return read_pages(set, (struct shape){__VA_ARGS__}, values, baseline);                     \
     }
 
-READER(read_many, 0, false)
-READER(read_one, 1, false)
-READER(read_two, 2, false)
-READER(read_many_sampled, 0, true)
-READER(read_one_sampled, 1, true)
-READER(read_two_sampled, 2, true)
+READER(read_one, .events = 1)
+READER(read_two, .events = 2)
+READER(read_many, .events = 0)
+READER(read_any_width, .flags = PAGE_ANY_WIDTH)
+READER(read_one_sampled, .events = 1, .sampled = 1)
+READER(read_first_sampled, .events = 2, .sampled = 1)
+READER(read_second_sampled, .events = 2, .sampled = 2)
+READER(read_any_sampled, .sampled = 1, .flags = PAGE_ANY_WIDTH)
 
 /* ---- A counter on each kind of core ----
  *
@@ -91,7 +101,7 @@ static int read_on_hybrid(papi_set_t *set, long long *values, const long long *b
     for (size_t position = 0; position < set->count; position++) {
         uint64_t total = -(uint64_t)baseline[position];
         for (; user->pages[i] && counter->position == (int)position; i++, counter++)
-            if (!user_page_add(user, user->pages[i], PAGE_MAY_WAIT | PAGE_MAY_MOVE, &total, NULL))
+            if (!user_page_add(user, user->pages[i], PAGE_MAY_WAIT | PAGE_MAY_MOVE, &total))
                 return check_with_kernel(counting, values, baseline);
         values[position] = (long long)total;
     }
@@ -99,11 +109,19 @@ static int read_on_hybrid(papi_set_t *set, long long *values, const long long *b
     return check_with_kernel(counting, values, baseline);
 }
 
+static papi_read_since_fn *sampled_reader_for(const papi_set_t *set) {
+    const uint64_t *periods = set->overflow_periods;
+    if (set->count == 1) return read_one_sampled;
+    if (set->count > 2 || (periods[0] && periods[1])) return read_any_sampled;
+    return periods[0] ? read_first_sampled : read_second_sampled;
+}
+
 papi_read_since_fn *page_reader_for(const papi_set_t *set) {
-    static papi_read_since_fn *const readers[2][3] = {
-        {read_many, read_one, read_two}, {read_many_sampled, read_one_sampled, read_two_sampled}};
     const counting_t *counting = set->state;
-    if (machine.core_kinds == 1)
-        return readers[counting->overflows][set->count <= 2 ? set->count : 0];
-    return counting->user.rseq_cs ? read_on_hybrid : counting->read_from_kernel;
+    bool is_usual = counting->user.width == USUAL_WIDTH;
+    if (machine.core_kinds > 1)
+        return is_usual && counting->user.rseq_cs ? read_on_hybrid : counting->read_from_kernel;
+    if (counting->overflows) return is_usual ? sampled_reader_for(set) : read_any_sampled;
+    if (!is_usual) return read_any_width;
+    return set->count == 1 ? read_one : set->count == 2 ? read_two : read_many;
 }

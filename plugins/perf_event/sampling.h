@@ -28,7 +28,7 @@ static inline uint64_t sampling_total(int64_t excluded, uint64_t counted) {
 
 /* As user_page_add. */
 ALWAYS_INLINE bool sampling_add(const sampling_t *sampling, const user_pages_t *user,
-                                user_page_t *page, uint64_t *sum) {
+                                user_page_t *page, unsigned flags, uint64_t *sum) {
     uint64_t counted = 0;
     int64_t excluded = sampling->excluded;
     if (UNLIKELY(excluded < 0)) {
@@ -37,7 +37,7 @@ ALWAYS_INLINE bool sampling_add(const sampling_t *sampling, const user_pages_t *
     }
     *sum -= (uint64_t)excluded;
     __asm__ volatile("" : "+r"(*sum)); /* the caller's baseline is loaded before the counter */
-    if (!user_page_add(user, page, 0, &counted, NULL)) return false;
+    if (!user_page_add(user, page, flags, &counted)) return false;
     *sum += counted;
     return !UNLIKELY((int64_t)counted < (int64_t)sampling->floor) &&
            !UNLIKELY(sampling->excluded != excluded);

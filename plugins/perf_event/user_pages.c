@@ -38,8 +38,8 @@ static bool map_page(user_pages_t *user, size_t i, perf_descriptor_t *descriptor
     if (mapped == MAP_FAILED) return false;
     user_page_t *page = user->pages[i] = mapped;
     if (!user->first) user->first = page;
-    return page->cap_user_rdpmc && can_extend(page->pmc_width) &&
-           page->pmc_width == user->first->pmc_width;
+    return USUAL_WIDTH > 0 && page->cap_user_rdpmc && page->pmc_width >= 1 &&
+           page->pmc_width <= 64 && page->pmc_width == user->first->pmc_width;
 }
 
 bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
@@ -53,7 +53,7 @@ bool user_pages_map(user_pages_t *user, const perf_groups_t *groups) {
         errno = saved_errno;
         return false;
     }
-    user->unused_bits = 64U - user->first->pmc_width;
+    user->width = user->first->pmc_width;
     user->rseq_cs = own_rseq_cs();
     __atomic_store_n(&user->count, (unsigned)groups->count, __ATOMIC_RELEASE);
     return true;
@@ -83,18 +83,26 @@ static bool has_running_event(const user_pages_t *user) {
     return false;
 }
 
-ALWAYS_INLINE uint32_t sample_each(const user_pages_t *user, uint64_t clock, unsigned flags,
-                                   papi_sample_t *samples) {
+/* The usual case, in which every page tells all. */
+ALWAYS_INLINE bool sample_all(const user_pages_t *user, uint64_t clock, papi_sample_t *samples) {
+    user_page_t *const *page = user->pages;
+    for (; *page; page++, samples++) {
+        uint64_t value = 0;
+        if (!user_page_add_timed(user, *page, PAGE_MAY_WAIT, &value, clock, samples)) return false;
+        samples->value = value;
+    }
+    return page == user->pages + user->count;
+}
+
+__attribute__((noinline)) static uint32_t sample_each(const user_pages_t *user, uint64_t clock,
+                                                      unsigned flags, papi_sample_t *samples) {
     uint32_t missing = 0;
-    size_t i = 0, count = user->count;
-    do {
-        papi_sample_t sample = {.time_enabled = clock};
-        user_page_t *page = user->pages[i];
-        if (UNLIKELY(!page || !user_page_add(user, page, flags, &sample.value, &sample)))
+    for (size_t i = 0; i < user->count; i++) {
+        samples[i].value = 0;
+        if (!user->pages[i] || !user_page_add_timed(user, user->pages[i], flags | PAGE_ANY_WIDTH,
+                                                    &samples[i].value, clock, &samples[i]))
             missing |= 1U << i;
-        else
-            samples[i] = sample;
-    } while (++i < count);
+    }
     return missing;
 }
 
@@ -103,7 +111,7 @@ uint32_t user_pages_sample(const user_pages_t *user, bool trusts_waiting, papi_s
     uint32_t sequence = first->lock;
     uint64_t clock = clock_of(first);
     if (!first->cap_user_time || first->lock != sequence) return UINT32_MAX;
-    return trusts_waiting && has_running_event(user)
-               ? sample_each(user, clock, PAGE_MAY_WAIT, samples)
-               : sample_each(user, clock, 0, samples);
+    if (!trusts_waiting || !has_running_event(user)) return sample_each(user, clock, 0, samples);
+    if (user->width == USUAL_WIDTH && sample_all(user, clock, samples)) return 0;
+    return sample_each(user, clock, PAGE_MAY_WAIT, samples);
 }
