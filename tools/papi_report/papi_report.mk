@@ -6,4 +6,4 @@ $(eval $(call command,papi_report,$(call find,tools/papi_report,*.c) $(call comm
 
 FUZZ_INPUTS.report := $(addprefix tools/papi_report/,document.c span.c parser.c papi6.c \
     report_file.c columns.c merge.c nodes.c tally.c run.c) \
-    common/command/failure.c -ljansson
+    common/command/failure.c $(call find,common/message,*.c) -ljansson

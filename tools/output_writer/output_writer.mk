@@ -1,0 +1,1 @@
+$(eval $(call data,tools/output_writer,$(BIN),tools/output_writer/papi_hl_output_writer.py))
