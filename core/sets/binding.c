@@ -102,7 +102,7 @@ static int open_afresh(struct set *set, const struct tasks *descendants) {
     prefault_counting_code(set->component);
     set->plugin = request_for(set);
     set->opener = this_thread;
-    set->longest_miss = 0;
+    set->longest_miss = set->factors_expire = 0;
     if (set->watches && (result = watches_attach(set)) != PAPI_OK) return result;
     set->plugin.descendants = descendants->ids;
     set->plugin.descendant_count = descendants->count;

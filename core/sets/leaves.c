@@ -21,7 +21,7 @@ static inline bool add_event(struct set *set, const struct event *event, int32_t
     size_t position = 0;
     while (position < set->native_count && native_at(set, position) != event) position++;
     if (position == set->native_count) set->natives[set->native_count++] = &event->spec;
-    set->leaves[set->leaf_count++] = (struct leaf){weight, (uint16_t)position, false};
+    set->leaves[set->leaf_count++] = (struct leaf){.weight = weight, .native = (uint16_t)position};
     return true;
 }
 
@@ -37,7 +37,9 @@ static bool add_terms(struct set *set, const struct event *event, int32_t weight
 
 void set_add_leaves(struct set *set, struct member *member) {
     const papi_event_t *spec = &member->event->spec;
+    struct leaf *first = &set->leaves[set->leaf_count];
     member->is_weighted_sum = add_event(set, member->event, 1) && spec->kind == PAPI_KIND_COUNTER &&
                               spec->data_type != PAPI_DATATYPE_FP64;
     set->leaves[set->leaf_count - 1].ends_member = true;
+    first->is_member = first->ends_member && first->weight == 1;
 }

@@ -11,10 +11,6 @@ enum { MOST_SUMMED = 64 };
 /* Appends a member's leaves, and those of its natives that are new. The arrays must have room. */
 void set_add_leaves(struct set *set, struct member *member);
 
-static inline bool leaf_weigh(const struct leaf *leaf, const long long *counts, long long *term) {
-    return !__builtin_mul_overflow(counts[leaf->native], (long long)leaf->weight, term);
-}
-
 /* For a set that has_only_sums: gives each member's value for these counts of the natives. Returns
  * false if one is beyond 64 bits. */
 static inline bool set_sum_leaves(const struct set *set, const long long *counts,
@@ -22,11 +18,15 @@ static inline bool set_sum_leaves(const struct set *set, const long long *counts
     const struct leaf *leaf = set->leaves;
     const long long *end = values + set->member_count;
     do {
-        long long sum, term;
-        if (!leaf_weigh(leaf, counts, &sum)) return false;
-        while (__builtin_expect(!leaf++->ends_member, 0))
-            if (!leaf_weigh(leaf, counts, &term) || __builtin_add_overflow(sum, term, &sum))
-                return false;
+        long long sum = counts[leaf->native];
+        if (__builtin_expect(!leaf->is_member, 0)) {
+            __extension__ __int128 wide = (__int128)sum * leaf->weight;
+            for (; !leaf->ends_member; leaf++)
+                wide += __extension__(__int128) counts[leaf[1].native] * leaf[1].weight;
+            sum = (long long)wide;
+            if (sum != wide) return false;
+        }
+        leaf++;
         *values++ = sum;
     } while (values < end);
     return true;

@@ -10,7 +10,9 @@ enum {
     LONGEST_TICK = 10000000,
     /* A native's first turn would make its share look tiny and its counts huge. So it is taken to
      * have had the set's mean share for this long before. */
-    ASSUMED_PAST = 50000000
+    ASSUMED_PAST = 50000000,
+    /* A long-run share moves by at most 2% in this time, so reads within it use the same one. */
+    FACTORS_LAST = ASSUMED_PAST / 50
 };
 
 /* The time in which each native usually has one turn. */
@@ -87,53 +89,64 @@ static inline bool scale(int64_t count, double factor, long long *estimate) {
     return true;
 }
 
-/* A native that had no turn counts 0, if it may hope for one. */
-static inline bool is_plainly_waiting(const struct native_state *native, papi_sample_t total,
-                                      int64_t count, bool is_short, uint64_t longest_wait) {
-    return is_short && count == 0 && total.time_running > 0 &&
-           !has_waited_too_long(native, total, longest_wait);
+/* Each store stands by itself, so a signal handler may cut in and do the same. */
+__attribute__((noinline)) static void renew_factors(struct set *set, const papi_sample_t *totals) {
+    double mean_share = multiplexing_mean_share(set, totals);
+    for (size_t i = 0; i < set->native_count; i++) {
+        papi_sample_t total = totals[i];
+        double factor = total.time_running >= total.time_enabled
+                            ? 1
+                            : 1 / multiplexing_long_run_share(set, total, mean_share);
+        __atomic_store(&set->native_states[i].long_run_factor, &factor, __ATOMIC_RELAXED);
+    }
+    __atomic_store_n(&set->factors_expire, totals->time_enabled + FACTORS_LAST, __ATOMIC_RELAXED);
 }
 
-bool multiplexing_estimate(const struct set *set, const papi_sample_t *totals, long long *counts) {
+static bool estimate_short(struct set *set, const papi_sample_t *totals, long long *counts) {
+    if (totals->time_enabled >= __atomic_load_n(&set->factors_expire, __ATOMIC_RELAXED))
+        renew_factors(set, totals);
+    uint64_t longest_wait = longest_fair_wait(set);
     const struct native_state *native = set->native_states;
     const long long *baseline = set->baseline;
-    const papi_sample_t *total = totals;
-    uint64_t limit = longest_short_interval(set);
     size_t i = 0, natives = set->native_count;
-    /* The natives were enabled together, so their intervals are mostly all long or all short. */
-    for (; i < natives; i++, native++, total++) {
+    do {
         papi_sample_t start = native_load_baseline(&baseline[i], native);
-        int64_t count = (int64_t)(total->value - start.value);
-        int64_t running = (int64_t)(total->time_running - start.time_running);
-        int64_t enabled = (int64_t)(total->time_enabled - start.time_enabled);
-        if (count < 0 || running <= 0 || is_within(limit, start, *total)) break;
+        int64_t count = (int64_t)(totals->value - start.value);
+        int64_t running = (int64_t)(totals->time_running - start.time_running);
+        double factor;
+        __atomic_load(&native->long_run_factor, &factor, __ATOMIC_RELAXED);
+        counts[i] = count;
+        if (running > 0) {
+            if (count < 0 || (factor > 1 && !scale(count, factor, &counts[i]))) return false;
+        } else if (running || count || !totals->time_running ||
+                   has_waited_too_long(native, *totals, longest_wait)) {
+            return false; /* without a turn it counts 0, but only if it may hope for one */
+        }
+    } while (native++, totals++, ++i < natives);
+    return true;
+}
+
+static bool estimate_long(const struct set *set, const papi_sample_t *totals, long long *counts) {
+    const struct native_state *native = set->native_states;
+    const long long *baseline = set->baseline;
+    size_t i = 0, natives = set->native_count;
+    do {
+        papi_sample_t start = native_load_baseline(&baseline[i], native);
+        int64_t count = (int64_t)(totals->value - start.value);
+        int64_t running = (int64_t)(totals->time_running - start.time_running);
+        int64_t enabled = (int64_t)(totals->time_enabled - start.time_enabled);
+        if (count < 0 || running <= 0) return false;
         if (running >= enabled)
             counts[i] = count;
         else if (!scale(count, (double)enabled / (double)running, &counts[i]))
             return false;
-    }
-    if (i == natives) return true;
-
-    double mean_share = multiplexing_mean_share(set, totals);
-    uint64_t longest_wait = longest_fair_wait(set);
-    if (!(mean_share > 0)) return false;
-    for (; i < natives; i++, native++, total++) {
-        papi_sample_t start = native_load_baseline(&baseline[i], native);
-        int64_t count = (int64_t)(total->value - start.value);
-        int64_t running = (int64_t)(total->time_running - start.time_running);
-        int64_t enabled = (int64_t)(total->time_enabled - start.time_enabled);
-        bool is_short = is_within(limit, start, *total);
-        counts[i] = count;
-        if (running == 0 && is_plainly_waiting(native, *total, count, is_short, longest_wait))
-            continue;
-        if (count < 0 || running <= 0 || enabled <= 0) return false;
-        if (is_short && total->time_running < total->time_enabled) {
-            if (!scale(count, 1 / multiplexing_long_run_share(set, *total, mean_share), &counts[i]))
-                return false;
-        } else if (running < enabled &&
-                   !scale(count, (double)enabled / (double)running, &counts[i])) {
-            return false;
-        }
-    }
+    } while (native++, totals++, ++i < natives);
     return true;
+}
+
+/* The natives are enabled and reset together, so the first one's interval stands for all. */
+bool multiplexing_estimate(struct set *set, const papi_sample_t *totals, long long *counts) {
+    papi_sample_t start = native_load_baseline(set->baseline, set->native_states);
+    return multiplexing_is_short(set, start, *totals) ? estimate_short(set, totals, counts)
+                                                      : estimate_long(set, totals, counts);
 }

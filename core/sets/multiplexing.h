@@ -24,7 +24,7 @@ bool multiplexing_is_starved(const struct set *set, const struct interval *inter
 /* For a set that has_only_sums: gives each native's estimate since the baseline, as set_evaluate
  * scales it for sums. Returns false where that has more to weigh: an event without a turn in a long
  * interval, or a baseline that has moved past `totals`. */
-bool multiplexing_estimate(const struct set *set, const papi_sample_t *totals, long long *counts);
+bool multiplexing_estimate(struct set *set, const papi_sample_t *totals, long long *counts);
 
 /* Notes that a native has had no turn in an interval longer than any such before. */
 void multiplexing_note_miss(struct set *set, uint64_t length);

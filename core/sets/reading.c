@@ -123,9 +123,9 @@ int PAPI_read(int handle, long long *values) {
         return set->plugin.read_since(&set->plugin, values, set->baseline);
     __asm__("" : "+r"(key)); /* or the first test would pay for the subtraction */
     uintptr_t state = key - own;
+    if (state == DIRECT_SUMS) return read_sums(set, values);
     if (state == DIRECT_OVERFLOWING)
         return set->plugin.read_since(&set->plugin, values, set->baseline);
-    if (state == DIRECT_SUMS) return read_sums(set, values);
     if (state == DIRECT_MULTIPLEXED) return read_estimates(set, values);
     return set_read_any(handle, values, NULL);
 }

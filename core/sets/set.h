@@ -24,11 +24,13 @@ struct leaf {
     int32_t weight; /* its factor, if the member is a weighted sum */
     uint16_t native;
     bool ends_member;
+    bool is_member; /* the only leaf of its member, with a weight of 1 */
 };
 
 struct native_state {
     uint64_t enabled_baseline, running_baseline;
     uint64_t enabled_at_turn;    /* at the end of the last interval in which it was counted */
+    double long_run_factor;      /* 1 over its long-run share, until the set's factors_expire */
     _Atomic uint64_t last_level; /* the latest of a gauge that was available */
     _Atomic uint64_t unwrapped;  /* the highest total seen of one that wraps */
 };
@@ -82,8 +84,9 @@ struct set {
     bool has_only_counts; /* its natives are integer counters that never wrap */
     bool has_only_sums;   /* likewise, they are few, and its members are weighted sums */
     _Atomic(struct thread *) opener;
-    atomic_int visitors;   /* calls on it from other threads than the opener */
-    uint64_t longest_miss; /* the longest interval in which some native had no turn */
+    atomic_int visitors;     /* calls on it from other threads than the opener */
+    uint64_t longest_miss;   /* the longest interval in which some native had no turn */
+    uint64_t factors_expire; /* at this time enabled */
 
     /* What the last stop left, besides the members' values. */
     _Atomic(const char *) loss; /* why there are none, until the next reset or start; or NULL */

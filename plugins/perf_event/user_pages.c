@@ -83,24 +83,30 @@ static bool has_running_event(const user_pages_t *user) {
     return false;
 }
 
-/* The usual case, in which every page tells all. */
+/* The usual case, in which every page tells all. One that waits does so only if another runs. */
 ALWAYS_INLINE bool sample_all(const user_pages_t *user, uint64_t clock, papi_sample_t *samples) {
     user_page_t *const *page = user->pages;
+    bool has_run = false;
     for (; *page; page++, samples++) {
         uint64_t value = 0;
-        if (!user_page_add_timed(user, *page, PAGE_MAY_WAIT, &value, clock, samples)) return false;
+        if (!user_page_add_timed(user, *page, PAGE_TIMED | PAGE_MAY_WAIT, &value, clock, samples,
+                                 &has_run))
+            return false;
         samples->value = value;
     }
-    return page == user->pages + user->count;
+    return has_run && page == user->pages + user->count;
 }
 
 __attribute__((noinline)) static uint32_t sample_each(const user_pages_t *user, uint64_t clock,
-                                                      unsigned flags, papi_sample_t *samples) {
+                                                      bool trusts_waiting, papi_sample_t *samples) {
+    unsigned flags = trusts_waiting && has_running_event(user) ? PAGE_MAY_WAIT : 0;
     uint32_t missing = 0;
+    bool has_run;
     for (size_t i = 0; i < user->count; i++) {
         samples[i].value = 0;
-        if (!user->pages[i] || !user_page_add_timed(user, user->pages[i], flags | PAGE_ANY_WIDTH,
-                                                    &samples[i].value, clock, &samples[i]))
+        if (!user->pages[i] ||
+            !user_page_add_timed(user, user->pages[i], flags | PAGE_TIMED | PAGE_ANY_WIDTH,
+                                 &samples[i].value, clock, &samples[i], &has_run))
             missing |= 1U << i;
     }
     return missing;
@@ -109,9 +115,10 @@ __attribute__((noinline)) static uint32_t sample_each(const user_pages_t *user, 
 uint32_t user_pages_sample(const user_pages_t *user, bool trusts_waiting, papi_sample_t *samples) {
     user_page_t *first = user->first;
     uint32_t sequence = first->lock;
+    if (!first->cap_user_time) return UINT32_MAX;
     uint64_t clock = clock_of(first);
-    if (!first->cap_user_time || first->lock != sequence) return UINT32_MAX;
-    if (!trusts_waiting || !has_running_event(user)) return sample_each(user, clock, 0, samples);
+    if (first->lock != sequence) return UINT32_MAX;
+    if (!trusts_waiting) return sample_each(user, clock, false, samples);
     if (user->width == USUAL_WIDTH && sample_all(user, clock, samples)) return 0;
-    return sample_each(user, clock, PAGE_MAY_WAIT, samples);
+    return sample_each(user, clock, true, samples);
 }

@@ -38,15 +38,18 @@ void user_pages_unmap(user_pages_t *user);
 enum {
     PAGE_MAY_WAIT = 1 << 0, /* the event may be off its counter, and its page then has the total */
     PAGE_MAY_MOVE = 1 << 1, /* the thread may move to a core that lacks the counter */
-    PAGE_ANY_WIDTH = 1 << 2 /* the counter need not have USUAL_WIDTH; not with PAGE_MAY_MOVE */
+    PAGE_TIMED = 1 << 2,    /* user_page_add_timed is to fill `times` */
+    PAGE_ANY_WIDTH = 1 << 3 /* the counter need not have USUAL_WIDTH; not with PAGE_MAY_MOVE */
 };
 
 /* Adds a page's total to `*sum`. Returns false if the event is off its counter or the kernel has
- * changed the page meanwhile, which is rare enough to leave to a system call. If `times` is not
- * NULL, it gets the event's times at the moment `clock`. Only the
- * counted thread may call this: any other would read the counters of its own CPU. */
+ * changed the page meanwhile, which is rare enough to leave to a system call. With PAGE_TIMED,
+ * `times` gets the event's times at the moment `clock`, and `*is_running` is set if it is on a
+ * counter. Only the counted thread may call this: any other would read the counters of its own CPU.
+ */
 ALWAYS_INLINE bool user_page_add_timed(const user_pages_t *user, user_page_t *page, unsigned flags,
-                                       uint64_t *sum, uint64_t clock, papi_sample_t *times) {
+                                       uint64_t *sum, uint64_t clock, papi_sample_t *times,
+                                       bool *is_running) {
     /* The kernel writes the page on this CPU, so the compiler's order is enough. Between the fences
      * it may load as it likes, which saves it instructions. */
     const struct perf_event_mmap_page *fields = (const struct perf_event_mmap_page *)page;
@@ -56,12 +59,13 @@ ALWAYS_INLINE bool user_page_add_timed(const user_pages_t *user, user_page_t *pa
     if (UNLIKELY(index == 0 && !(flags & PAGE_MAY_WAIT))) return false;
     uint64_t total = *sum + (uint64_t)fields->offset;
     __asm__ volatile("" : "+r"(total)); /* the caller's baseline is loaded before the counter */
-    if (times) {
+    if (flags & PAGE_TIMED) {
         /* The page's times are those of its last update, which must not be after the clock's. */
         uint64_t since = clock + fields->time_offset;
         if (UNLIKELY((int64_t)since < 0)) return false;
         times->time_enabled = fields->time_enabled + since;
         times->time_running = fields->time_running + (index ? since : 0);
+        if (index) *is_running = true;
     }
     if (index && (flags & PAGE_ANY_WIDTH))
         total +=
@@ -78,7 +82,7 @@ ALWAYS_INLINE bool user_page_add_timed(const user_pages_t *user, user_page_t *pa
 /* The same without times. */
 ALWAYS_INLINE bool user_page_add(const user_pages_t *user, user_page_t *page, unsigned flags,
                                  uint64_t *sum) {
-    return user_page_add_timed(user, page, flags, sum, 0, NULL);
+    return user_page_add_timed(user, page, flags, sum, 0, NULL, NULL);
 }
 
 /* Fills a sample for each counter of a running set whose events take turns. Returns a bit for each
