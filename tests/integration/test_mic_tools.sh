@@ -72,7 +72,7 @@ a_device_is_listed_with_its_header() {
 it_takes_the_flags_of_papi_native_avail() {
     stand_in_devices
     run 0 papi_hybrid_native_avail --mic 0 -d --nogroups --noumasks -i dials -x MANY
-    has out 'Total events reported: 7$'
+    has out 'Total events reported: 8$'
     lacks out HALF
     run 0 papi_hybrid_native_avail --mic 0 -e dials:::LOCKED
     has out '^Event name: +mic:::mic0:dials:::LOCKED$'

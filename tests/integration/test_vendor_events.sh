@@ -41,9 +41,10 @@ spellings_and_modifiers_agree() {
     counted_events >opened
     has opened '^4 0x20d1 .*exclude_user'
     refuses uops_issued.any:c=256 'cmask=0x100 does not fit'
-    refuses MEM_LOAD_RETIRED:L3_MISS:L3_HIT 'L3_HIT. is not a valid modifier.*To combine masks'
     refuses cpu/uops_issued.any,instructions/ 'more than one event'
     refuses mem_load_retired.l3_mis 'did you mean .*mem_load_retired.l3_miss'
+    # libpfm4 goes by the real CPU, and answers first if it knows the event.
+    refuses MEM_LOAD_RETIRED:L3_MISS:L3_HIT 'valid modifier.*To combine masks|invalid combination'
     refuses MEM_LOAD_RETIRED 'needs a mask'
 }
 

@@ -234,6 +234,7 @@ TEST(times_are_brought_up_to_date) {
 
 TEST(without_a_clock_in_the_pages_the_kernel_reads_events_that_take_turns) {
     open_set(2, PAPI_SET_MULTIPLEX, 48);
+    executed = 0;
     read_often();
     papi_sample_t samples[2];
     assert_int_equal(papi_plugin.read(&set, samples), PAPI_OK);
