@@ -15,8 +15,12 @@ check-encodings: test-programs
 	        $(abs_srcdir)/tests/x86/compare-encodings </dev/null || status=1; \
 	done; exit $$status
 
+# `make check-metrics LINUX=FOLDER`: likewise, each metric has perf's value.
+check-metrics: test-programs
+	@$(TEST_ENVIRONMENT) $(abs_srcdir)/tests/x86/compare-metrics '$(LINUX)' $(MODELS)
+
 # Apart from `make lint`, since it needs the emulator's source.
 lint-emulator:
 	@$(if $(filter x86_64,$(shell uname -m)),$(abs_srcdir)/tests/x86/x86-guest lint,true)
 
-.PHONY: check-x86 check-encodings lint-emulator
+.PHONY: check-x86 check-encodings check-metrics lint-emulator
