@@ -5,6 +5,7 @@
 
 #include <fnmatch.h>
 #include <locale.h>
+#include <regex.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -63,6 +64,14 @@ static inline bool ascii_matches(const char *pattern, const char *name) {
     bool matches = fnmatch(pattern, name, FNM_CASEFOLD) == 0;
     ascii_locale_end(before);
     return matches;
+}
+
+/* regcomp, for an extended expression that only has to match, in either case. */
+static inline int ascii_compile_regex(regex_t *expression, const char *text) {
+    locale_t before = ascii_locale_begin();
+    int result = regcomp(expression, text, REG_EXTENDED | REG_NOSUB | REG_ICASE);
+    ascii_locale_end(before);
+    return result;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "measure/reading.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 /* A level is taken to change in a straight line from one sample to the next. */
 void sample_level(const struct plan *plan, size_t position, struct history sample,
@@ -17,9 +18,10 @@ void sample_level(const struct plan *plan, size_t position, struct history sampl
     history->level_at = sample.level_at;
 }
 
-/* The kernel moves the turns on by one event at each of its ticks, which are at most 10 ms. */
+enum { LONGEST_TICK = 10000000 };
+
+/* The kernel moves the turns on by one event at each of its ticks. */
 static long long longest_fair_wait(const struct plan *plan, const long long *reading) {
-    enum { LONGEST_TICK = 10000000 };
     long long turns = 2;
     for (size_t i = 0; i < plan->count; i++)
         turns += plan->events[i]->may_take_turns && reading[at_missed(plan) + i] > 0;
@@ -33,8 +35,10 @@ static void watch_turns(const struct plan *plan, size_t position, long long cloc
     enum { TRACE = 200 };
     long long before = reading[at_enabled(plan) + position], step = clock - before;
     if (step <= 0) return;
-    if (step - (missed - reading[at_missed(plan) + position]) > step / TRACE) {
-        history->turn_at = clock;
+    long long missed_now = missed - reading[at_missed(plan) + position];
+    if (step - missed_now > step / TRACE) {
+        /* The turn may have ended that much earlier. A fair wait has a tick to spare for it. */
+        history->turn_at = clock - MAX(0, MIN(missed_now, LONGEST_TICK));
         return;
     }
     long long fair = longest_fair_wait(plan, reading), wait = clock - history->turn_at;

@@ -60,7 +60,7 @@ static void store(const option_t *option, int key, const char *text) {
     if (option->bits) *option->bits |= option->bit;
     if (option->text) *option->text = text;
     if (option->list) text_list_add(option->list, text);
-    if (option->number || option->real) store_number(option, key, text);
+    if (text && (option->number || option->real)) store_number(option, key, text);
 }
 
 static _Noreturn void refuse_long_option(const tool_t *tool, const char *word) {

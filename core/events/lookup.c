@@ -57,10 +57,6 @@ static int find_in_any_component(const char *name, struct event **event) {
             if (result == PAPI_ENOEVNT && error_pending() && !*cause)
                 snprintf(cause, sizeof cause, "%s", papillon_error_detail());
         } else if (result == PAPI_ECMP_DISABLED) {
-            /* Its patterns say that the name is its own, so its trouble is the likely cause. */
-            if (!*cause && !entry_takes_any_name(component_at(index)->entry))
-                snprintf(cause, sizeof cause, "unknown event \"%s\"; %s", name,
-                         papillon_error_detail());
             result = PAPI_ENOEVNT;
         }
     }

@@ -123,7 +123,8 @@ static bool suggest(struct message *message, struct component *component, const 
 /* Whether a component that failed to load may well have the event: the name is of the form that
  * its entry gives, or it takes any name and only lacks a permission. */
 static bool may_withhold(const struct component *component, const char *name) {
-    return component->failure && entry_takes_name(component->entry, name) &&
+    return (component->failure || component_switched_off_by(component)) &&
+           entry_takes_name(component->entry, name) &&
            (component->failure == PAPI_EPERM || !entry_takes_any_name(component->entry));
 }
 

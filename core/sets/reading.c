@@ -213,6 +213,7 @@ GENERAL int accumulate_any(int handle, long long *sums) {
     if (result != PAPI_OK) return result;
     if (!sums) return fail_null("values");
     long long values[set->member_count];
+    memset(values, 0, sizeof values);
     struct visit visit = set_begin_visit(set);
     result = take_values(set, values);
     set_end_visit(set, visit);

@@ -82,8 +82,8 @@ __attribute__((noinline)) static int check_with_kernel(counting_t *counting, lon
                                                        const long long *baseline) {
     const user_pages_t *user = &counting->user;
     size_t running = 0;
-    while (running < user->count && !user->pages[running]->index) running++;
-    if (running == user->count) return fall_back(counting, values, baseline);
+    while (user->pages[running] && !user->pages[running]->index) running++;
+    if (!user->pages[running]) return fall_back(counting, values, baseline);
     uint64_t checked = absence(user, running);
     int result = fall_back(counting, values, baseline);
     if (result == PAPI_OK) __atomic_store_n(&counting->checked, checked, __ATOMIC_RELAXED);
@@ -96,7 +96,8 @@ static int read_on_hybrid(papi_set_t *set, long long *values, const long long *b
     const user_pages_t *user = &counting->user;
     uint64_t checked = __atomic_load_n(&counting->checked, __ATOMIC_RELAXED);
     size_t present = checked % (1 << INDEX_BITS), i = 0;
-    if (!user->pages[present]->index) return check_with_kernel(counting, values, baseline);
+    user_page_t *page = user->pages[present];
+    if (!page->index) return check_with_kernel(counting, values, baseline);
     const perf_counter_t *counter = counting->groups.counters;
     for (size_t position = 0; position < set->count; position++) {
         uint64_t total = -(uint64_t)baseline[position];
@@ -105,7 +106,7 @@ static int read_on_hybrid(papi_set_t *set, long long *values, const long long *b
                 return check_with_kernel(counting, values, baseline);
         values[position] = (long long)total;
     }
-    if (absence(user, present) == checked && user->pages[present]->index) return PAPI_OK;
+    if (absence(user, present) == checked && page->index) return PAPI_OK;
     return check_with_kernel(counting, values, baseline);
 }
 

@@ -5,7 +5,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     documents_begin();
     struct report_file file = {0};
     if (report_file_parse(&file, (const char *)data, size)) {
-        struct merger merger = {run_new("fuzzed"), .groups = &(struct groups){0}};
+        struct merger merger = {.run = run_new("fuzzed"),
+                                .settings = {.keeps_samples = size % 2, .is_flat = size % 3 == 0}};
         merge_file(&merger, &file, "a", 0);
         file.rank++;
         merge_file(&merger, &file, "b", 1);

@@ -11,7 +11,8 @@ csv_field() { awk -F, -v name="$1" -v column="$2" '$3 == name { print $column }'
 
 a_loop_is_counted_by_default() {
     run 0 regions +outer +one loop:1000001 -one +two loop:3000001 -two -outer
-    equal $(($(instructions_in two) - $(instructions_in one))) 4000000
+    # One of the reads may be that which moves the set to user space.
+    between $(($(instructions_in two) - $(instructions_in one))) 4000000 4000030
     between "$(instructions_in one)" 2000000 2001000
     between "$(instructions_in outer)" 8000000 8005000
     has "$REPORT" '"metrics": \{"IPC": '
@@ -70,7 +71,7 @@ starved_regions_have_no_value() {
 }
 
 a_starved_command_has_no_value() {
-    run 0 papi_stat --csv -o - -e PAPI_TOT_INS regions hog loop:20000000
+    run 0 papi_stat --csv -o - -e PAPI_TOT_INS regions hog loop:150000000
     has out PAPI_TOT_INS
     equal "$(csv_field PAPI_TOT_INS 4)" ""
     has err 'kept it off the counters'

@@ -250,7 +250,8 @@ TEST(each_obstacle_has_its_remedy) {
 TEST(the_manifest_comes_before_the_variables) {
     use_standin();
     write_file("toolkit/lib64/note", "%s", "");
-    assert_int_equal(symlink(getenv("PAPI_NVML_MAIN"), "toolkit/lib64/libnvidia-ml.so.1"), 0);
+    const char *standin = getenv("PAPI_NVML_MAIN");
+    assert_true(standin && symlink(standin, "toolkit/lib64/libnvidia-ml.so.1") == 0);
     setenv("PAPI_NVML_MAIN", " ", true);
     setenv("PAPI_CUDA_ROOT", " toolkit/\r", true);
     assert_ok(try_event("nvml:::power"));

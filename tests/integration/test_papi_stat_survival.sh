@@ -52,7 +52,7 @@ an_earlier_result_does_not_pass_for_this_one() {
 
 it_refuses_at_once_if_it_could_not_save() {
     : >file
-    PAPI_OUTPUT_DIRECTORY=file run 125 papi_stat --save touch ran
+    PAPI_OUTPUT_DIRECTORY=./file run 125 papi_stat --save touch ran
     has err 'nothing was run'
     run 125 sh -c 'ulimit -f 0; papi_stat -o result touch ran 2>/dev/null'
     run 125 sh -c 'papi_stat -o - touch ran >&-'

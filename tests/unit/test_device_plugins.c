@@ -227,7 +227,8 @@ TEST(a_name_that_a_disabled_component_takes_gets_its_reason) {
     use_fake_components("name: any, lazy: true, enabled: false",
                         "name: gpu, lazy: true, unprefixed_names: 'c*', enabled: false");
     init_library();
-    assert_fails(PAPI_query_named_event("C0"), PAPI_ENOEVNT, "; the gpu component is disabled");
+    assert_fails(PAPI_query_named_event("C0"), PAPI_ENOEVNT, "The gpu component is disabled");
+    assert_contains(papillon_error_detail(), "no working component has");
     assert_fails(PAPI_query_named_event("SUM"), PAPI_ENOEVNT, "papi_native_avail lists");
 }
 

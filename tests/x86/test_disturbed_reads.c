@@ -111,14 +111,14 @@ static int raw_events(int set, const char *format, int count) {
     for (int i = 1; i <= count; i++) {
         char name[64];
         snprintf(name, sizeof name, format, i);
-        guest_set_rate(EVERY_CPU, 0x34 | (unsigned)i << 8, 1 + i % 3);
+        guest_set_rate(EVERY_CPU, 0x9a | (unsigned)i << 8, 1 + i % 3);
         ADD(set, name);
     }
     return set;
 }
 
 TEST(plain_counts) {
-    int set = raw_events(SET_OF("PAPI_TOT_INS", "PAPI_TOT_CYC"), "r%x34", 2);
+    int set = raw_events(SET_OF("PAPI_TOT_INS", "PAPI_TOT_CYC"), "r%x9a", 2);
     compare_with_kernel(set, 0);
     assert_in_range(fastest_read(set), 1, 1000);
 }
@@ -126,26 +126,26 @@ TEST(plain_counts) {
 /* The seventh counter does not exist on an E-core, where rdpmc for it would trap. */
 TEST(counters_that_only_one_kind_of_core_has) {
     if (!is_hybrid()) skip();
-    compare_with_kernel(raw_events(SET_OF("PAPI_TOT_INS"), "cpu_core/event=0x34,umask=%d/", 7), 0);
+    compare_with_kernel(raw_events(SET_OF("PAPI_TOT_INS"), "cpu_core/event=0x9a,umask=%d/", 7), 0);
 }
 
 static int start_with_a_sum(void **state) {
-    write_file("./events.csv", "EVENT,SUM,DERIVED_INFIX,4*N0-N1,PAPI_TOT_INS,r134\n");
+    write_file("./events.csv", "EVENT,SUM,DERIVED_INFIX,4*N0+N1,PAPI_TOT_INS,r19a\n");
     setenv("PAPI_USER_EVENTS_FILE", "events.csv", 1);
     return start_on_first_cpu(state) || unsetenv("PAPI_USER_EVENTS_FILE");
 }
 
 TEST(a_weighted_sum) {
-    int set = ADD(raw_events(SET_OF("PAPI_TOT_INS"), "r%x34", 1), "SUM");
+    int set = ADD(raw_events(SET_OF("PAPI_TOT_INS"), "r%x9a", 1), "SUM");
     compare_with_kernel(set, 0);
-    assert_int_equal(kernels[2], 4 * kernels[0] - kernels[1]);
+    assert_int_equal(kernels[2], 4 * kernels[0] + kernels[1]);
     assert_in_range(fastest_read(set), 1, 1000);
 }
 
 TEST(events_that_take_turns) {
     int set = empty_set();
     assert_ok(PAPI_set_multiplex(set));
-    compare_with_kernel(raw_events(set, "r%x34", MOST), 0.005);
+    compare_with_kernel(raw_events(set, "r%x9a", MOST), 0.005);
     if (!is_hybrid()) assert_in_range(fastest_read(set), 1, 3000);
 }
 

@@ -47,6 +47,11 @@ libpfm_names_take_masks_and_modifiers() {
     has out '^error -7: .*libpfm4 refuses'
 }
 
+p_cores_alone_get_the_servers_table_without_half_precision() {
+    run 1 "$BUILD/obj/tests/programs/count_presets" gnr
+    equal "$(cut -d: -f1 err | xargs)" "PAPI_HP_OPS PAPI_VEC_HP"
+}
+
 a_hybrid_does_not_get_the_table_of_its_p_cores() {
     run 1 "$BUILD/obj/tests/programs/count_presets" gnr
     equal "$(cut -d' ' -f1 out | xargs)" "PAPI_TOT_INS PAPI_TOT_CYC PAPI_REF_CYC"
@@ -85,7 +90,8 @@ skylake-sp)
     ;;
 icelake-sp) check the_model_gets_its_table icx ;;
 sapphirerapids) check the_model_gets_its_table spr ;;
-emeraldrapids | graniterapids | alderlake-pcores) check the_model_gets_its_table gnr ;;
+emeraldrapids | graniterapids) check the_model_gets_its_table gnr ;;
+alderlake-pcores) check p_cores_alone_get_the_servers_table_without_half_precision ;;
 alderlake)
     check the_model_gets_its_table adl
     check a_hybrid_does_not_get_the_table_of_its_p_cores

@@ -24,6 +24,7 @@ RATES = {
     "PAPI_SP_OPS": "Single precision MFLOPS/s",
     "PAPI_DP_OPS": "Double precision MFLOPS/s",
 }
+PAPI_REPORT = str(Path(__file__).resolve().with_name("papi_report"))
 
 
 def number(text: str) -> Number:
@@ -203,13 +204,17 @@ def parse_arguments() -> argparse.Namespace:
         help="each region's name, also saved as papi_sum.json, or each record, as papi.json")
     add("--notation", type=str.lower, choices=["derived", "raw"], default="derived",
         help="times in seconds, IPC and rates, or the counts behind them")
+    add("--version", action="store_true", help="print Papillon's version")
     return parser.parse_args()
 
 
 def main() -> int:
     arguments = parse_arguments()
-    papi_report = str(Path(__file__).resolve().with_name("papi_report"))
-    command = [papi_report, "--json", "--flat", "--", arguments.source]
+    if arguments.version:
+        version = subprocess.check_output([PAPI_REPORT, "--version"]).decode()
+        sys.stdout.write(version.replace("papi_report", Path(__file__).name))
+        return 0
+    command = [PAPI_REPORT, "--json", "--flat", "--", arguments.source]
     merging = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if not merging.stdout:
         return merging.returncode

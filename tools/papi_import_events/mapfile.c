@@ -71,7 +71,7 @@ static void add_models(const regex_t *expression, const char *family, json_t *pa
 static void add_x86(const char *text, json_t *patterns) {
     regex_t expression;
     char *anchored = tool_format("^(%s)$", text), family[CPU_ID_SIZE / 2];
-    int result = regcomp(&expression, anchored, REG_EXTENDED | REG_NOSUB | REG_ICASE);
+    int result = ascii_compile_regex(&expression, anchored);
     free(anchored);
     if (result != 0) return;
     size_t vendor = strcspn(text, "-");

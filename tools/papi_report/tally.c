@@ -49,7 +49,9 @@ static void make_spreads(struct tally *tally, size_t width) {
         for (enum side side = 0; side < SIDES; side++)
             spreads[i][side] = tally_spread(tally, i, side);
     tally_free(tally);
-    *tally = (struct tally){.spreads = spreads, .width = (uint32_t)width};
+    tally->sole = NULL;
+    tally->spreads = spreads;
+    tally->width = (uint32_t)width;
 }
 
 void tally_add(struct tally *tally, const struct amounts *amounts, uint32_t place) {
