@@ -14,8 +14,8 @@ __attribute__((cold, noinline)) static int fall_back(const counting_t *counting,
 /* What a reader knows of its sets beforehand, and so need not ask. */
 struct shape {
     size_t events; /* 1 or 2, which need no loop; or 0 for any number */
-    unsigned
-        sampled; /* a bit for each of those two that may overflow; in a loop, any bit means all */
+    /* A bit for each of those two that may overflow. In a loop, any bit means all. */
+    unsigned sampled;
     unsigned flags;
 };
 
@@ -30,22 +30,26 @@ ALWAYS_INLINE bool count(const counting_t *counting, size_t i, bool overflows, u
     return true;
 }
 
+ALWAYS_INLINE bool count_all(const counting_t *counting, struct shape shape, long long *values,
+                             const long long *baseline) {
+    if (shape.events > 0)
+        return count(counting, 0, shape.sampled & 1, shape.flags, values, baseline) &&
+               (shape.events == 1 ||
+                count(counting, 1, shape.sampled & 2, shape.flags, values, baseline));
+    for (size_t i = 0; count(counting, i, shape.sampled, shape.flags, values, baseline);)
+        if (!counting->user.pages[++i]) return true;
+    return false;
+}
+
 ALWAYS_INLINE int read_pages(papi_set_t *set, struct shape shape, long long *values,
                              const long long *baseline) {
     const counting_t *counting = set->state;
 #ifdef __aarch64__ /* Fetched before the check, one instruction loads both. */
     if (shape.events == 1) __asm__("" : : "r"(counting->opener), "r"(counting->user.pages[0]));
 #endif
-    if (!is_owner(counting)) return fall_back(counting, values, baseline);
-    if (shape.events == 0) {
-        for (size_t i = 0; count(counting, i, shape.sampled, shape.flags, values, baseline);)
-            if (!counting->user.pages[++i]) return PAPI_OK;
-    } else if (count(counting, 0, shape.sampled & 1, shape.flags, values, baseline) &&
-               (shape.events == 1 ||
-                count(counting, 1, shape.sampled & 2, shape.flags, values, baseline))) {
-        return PAPI_OK;
-    }
-    return fall_back(counting, values, baseline);
+    if (UNLIKELY(!is_owner(counting) || !count_all(counting, shape, values, baseline)))
+        return fall_back(counting, values, baseline);
+    return PAPI_OK;
 }
 
 #define READER(name, ...)                                                                          \
