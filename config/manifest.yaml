@@ -1,7 +1,7 @@
 # The components, in the order of their indices. Put a site's changes in manifest.d/*.yaml.
 version: 1
 # PAPI's components that have no plugin here. PAPI_DISABLE_COMPONENTS may name them.
-absent: [amd_smi, appio, bgpm, coretemp_freebsd, cuda, emon, example, host_micpower, infiniband,
+absent: [amd_smi, appio, bgpm, coretemp_freebsd, emon, example, host_micpower, infiniband,
   intel_gpu, libmsr, lmsensors, lustre, mx, pcp, perfctr, perfmon2, perfnec, powercap_ppc,
   rocm, rocm_smi, rocp_sdk, sde, sensors_ppc, vmware]
 components:
@@ -92,6 +92,14 @@ components:
     library: nvml.so
     description: Energy, power and load of NVIDIA GPUs (not yet run on a GPU)
     unprefixed_names: ["*:device_[0-9]*:*"]
+    devices: [nvidia_gpu]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+  - name: cuda
+    library: cuda.so
+    description: Counters of NVIDIA GPUs (not yet run on a GPU)
+    unprefixed_names: ["PAPI_CUDA_*", "*[a-z]__[a-z]*"]
     devices: [nvidia_gpu]
     init_class: after_threads
     enabled: true

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { H100, V100, LOWEST_LIMIT = 200000, HIGHEST_LIMIT = 700000 };
+enum { H100, LOWEST_LIMIT = 200000, HIGHEST_LIMIT = 700000 };
 static const unsigned long long MEMORY = 80ULL << 30;
 
 STANDIN_EXPORT struct standin_nvml standin_nvml = {
@@ -117,7 +117,7 @@ nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t device, unsigned *power) {
 
 nvmlReturn_t nvmlDeviceGetFieldValues(nvmlDevice_t device, int count, nvmlFieldValue_t *values) {
     demand(count == 1 && values->fieldId == NVML_FI_DEV_POWER_INSTANT && values->scopeId == 0);
-    values->nvmlReturn = index_of(device) == V100 ? NVML_ERROR_NOT_SUPPORTED : NVML_SUCCESS;
+    values->nvmlReturn = state_of(device).lacks_instant_power ? NVML_ERROR_NOT_SUPPORTED : NVML_SUCCESS;
     values->valueType = NVML_VALUE_TYPE_UNSIGNED_INT;
     GIVE(&values->value.uiVal, gpu.milliwatts + 1);
 }

@@ -31,10 +31,38 @@ struct standin_nvml {
     bool may_set_limits;
     struct standin_nvml_gpu {
         int handle_error, read_error;
+        bool lacks_instant_power;
         unsigned long long millijoules, used_bytes, throttled_nanoseconds;
         unsigned milliwatts, limit, utilization;
         double cycles, busy_cycles; /* totals, for GPM */
     } gpus[STANDIN_GPUS];
+};
+
+/* What a kernel does. Each counter has two units, and counts `units`, or for DRAM `bytes` in all.
+ * Each ratio is hits over lookups. */
+struct standin_work {
+    double units[2], bytes, hits, lookups, seconds;
+};
+
+/* The variable `standin_cuda` of cuda.so, which stands in for the driver, for CUPTI's device half
+ * and for the combiner. Errors are values of CUresult and CUptiResult. */
+struct standin_cuda {
+    int init_error, driver_version, profiler_error;
+    struct standin_cuda_gpu {
+        const char *chip;
+        bool has_sli;
+        int enable_error;
+    } gpus[STANDIN_GPUS];
+    bool drops_ranges, gives_no_values, combiner_averages;
+    int profilers, combiners, retained;                  /* that exist now */
+    int enable_calls, configure_calls, evaluator_calls; /* so far; the last makes one */
+
+    /* Each acts on the calling thread's context. A launch returns before the work is done. */
+    void (*set_device)(int device);
+    void (*create_context)(int device);
+    void (*reset_device)(void);
+    void (*forget_context)(void);
+    void (*launch)(struct standin_work work);
 };
 
 #endif

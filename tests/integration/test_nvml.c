@@ -105,6 +105,7 @@ TEST(all_gpus_add_up) {
             .millijoules = 1U << i, .milliwatts = 100U << i, .utilization = 30 * i};
     assert_reads(set, 7, 700, 30);
     assert_fails(try_event("nvml:::temperature:all"), PAPI_ENOEVNT, "does not add up");
+    nvml->gpus[1].lacks_instant_power = true;
     assert_fails(try_event("nvml:::instant_power:all"), PAPI_ENOEVNT, "GPU 1: Not Supported");
 }
 
@@ -139,6 +140,7 @@ TEST(wrong_names_are_explained) {
 TEST(what_is_listed_can_be_read) {
     use_standin();
     nvml->gpus[2].handle_error = NO_PERMISSION;
+    nvml->gpus[1].lacks_instant_power = true;
     int component = info_of_component("nvml")->CmpIdx, code = PAPI_NATIVE_MASK, count = 0;
     for (int how = PAPI_ENUM_FIRST; PAPI_enum_cmp_event(&code, how, component) == PAPI_OK;
          how = PAPI_ENUM_EVENTS, count++) {
