@@ -76,6 +76,7 @@ AC_DEFUN([NVIDIA_HEADER], [
 NVIDIA_HEADER([NVML], [nvml.h], [the nvml plugin])
 NVIDIA_HEADER([CUDA], [cuda.h], [the cuda plugin])
 NVIDIA_HEADER([CUPTI], [cupti_range_profiler.h], [the cuda plugin])
+NVIDIA_HEADER([NVTX], [nvtx3/nvToolsExt.h], [the test of papi_stat --nvtx])
 
 dnl The installation finds its parts by relative paths, so that it can be moved, and the build
 dnl lays the same tree out under stage/. Its root is the deepest folder that holds every part.

@@ -6,6 +6,7 @@
 #include "measure/regions/choices.h"
 #include "measure/regions/session.h"
 
+#include <papillon/regions.h>
 #include <string.h>
 
 #define SLOW __attribute__((noinline))
@@ -142,6 +143,21 @@ int PAPI_hl_region_end(const char *name) {
     region->count++;
     region_set_state(region, VISIT_NONE);
     tree_leave(&thread->tree, region);
+    return PAPI_OK;
+}
+
+int papillon_region_cancel(void) {
+    struct region_thread *thread = own_thread;
+    if (!session_is_on()) return PAPI_OK;
+    if (!counting_is_on(thread) ||
+        (thread->skipped == 0 && thread->tree.current == thread->tree.root))
+        return failure(PAPI_EINVAL, "no region is open in this thread");
+    counting_read(thread, EDGE_END, thread->now);
+    if (thread->skipped > 0)
+        counting_set_skipped(thread, thread->skipped - 1);
+    else
+        tree_end(&thread->tree, NULL);
+    counting_hide_work(thread);
     return PAPI_OK;
 }
 

@@ -42,8 +42,8 @@ int combiner_load(const papi_host_t *host, void *cupti_library) {
     void *handle;
     if (nvidia_setting(host, "perfworks_library", "PAPI_CUDA_PERFWORKS", path, sizeof path)) {
         if (!(handle = dlopen(path, RTLD_LAZY)))
-            return host->fail(PAPI_ENOSUPP, "%s, which is named as %s, does not load: %s", path, name,
-                              dlerror());
+            return host->fail(PAPI_ENOSUPP, "%s, which is named as %s, does not load: %s", path,
+                              name, dlerror());
     } else {
         const char *beside = nvidia_path(cupti_library), *slash = strrchr(beside, '/');
         snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0, beside, name);
@@ -59,9 +59,10 @@ int combiner_load(const papi_host_t *host, void *cupti_library) {
 
 int combiner_open(const papi_host_t *host, struct combiner *combiner, size_t image_size) {
     if (!is_loaded)
-        return host->fail(PAPI_ENOSUPP,
-                          "ratios, minima and maxima need the counter data combiner of "
-                          "libnvperf_host.so; name that file in PAPI_CUDA_PERFWORKS, or count sums");
+        return host->fail(
+            PAPI_ENOSUPP,
+            "ratios, minima and maxima need the counter data combiner of "
+            "libnvperf_host.so; name that file in PAPI_CUDA_PERFWORKS, or count sums");
     *combiner = (struct combiner){.image = malloc(image_size), .size = image_size};
     return combiner->image ? PAPI_OK : host->fail(PAPI_ENOMEM, "out of memory");
 }

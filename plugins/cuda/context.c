@@ -44,7 +44,8 @@ int context_choose(const papi_host_t *host, int device, struct context *context)
 }
 
 void context_release(const struct context *context) {
-    if (context->is_retained) cu.cuDevicePrimaryCtxRelease(cuda_driver.devices[context->device].handle);
+    if (context->is_retained)
+        cu.cuDevicePrimaryCtxRelease(cuda_driver.devices[context->device].handle);
 }
 
 bool context_enter(const struct context *context) {

@@ -62,7 +62,8 @@ static void examine(int index) {
         device->chip = chip_named(name.pChipName, known, sizeof known);
     if (device->chip) return;
     if (!device->obstacle)
-        device->obstacle = "this CUPTI does not know its chip; set PAPI_CUDA_ROOT to a newer toolkit";
+        device->obstacle =
+            "this CUPTI does not know its chip; set PAPI_CUDA_ROOT to a newer toolkit";
     size_t length = strlen(limitation);
     snprintf(limitation + length, sizeof limitation - length, "%sGPU %d: %s", length ? ". " : "",
              index, device->obstacle);

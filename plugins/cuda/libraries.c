@@ -68,11 +68,11 @@ static int load_driver(const papi_host_t *host) {
 
 static int load_cupti(const papi_host_t *host, void **handle) {
     /* The major version of the headers is the likeliest to suit the driver. */
-    const char *const names[] = {CUPTI_API_VERSION >= CUPTI_13 ? "libcupti.so.13" : "libcupti.so.12",
+    const char *const names[] = {CUPTI_API_VERSION >= CUPTI_13 ? "libcupti.so.13"
+                                                               : "libcupti.so.12",
                                  "libcupti.so", "libcupti.so.13", "libcupti.so.12", NULL};
-    const struct nvidia_library library = {
-        "cupti_library", "PAPI_CUDA_CUPTI", names, BUILD_TOOLKIT,
-        "set PAPI_CUDA_ROOT to a toolkit of CUDA 12.6 or later"};
+    const struct nvidia_library library = {"cupti_library", "PAPI_CUDA_CUPTI", names, BUILD_TOOLKIT,
+                                           "set PAPI_CUDA_ROOT to a toolkit of CUDA 12.6 or later"};
     int result = nvidia_open(host, &library, handle);
     if (result != PAPI_OK) return result;
 #define BIND_CUPTI(name) &&NVIDIA_BIND(cupti, *handle, name)

@@ -130,7 +130,8 @@ static int list_qualifiers(const char *parent, papi_emit_fn *emit, void *sink) {
     const struct metric *metric = chip_metric(devices[first].chip, parent);
     if (metric) {
         snprintf(name, sizeof name, "%s:stat=%s", parent, TYPES[metric->type].stat);
-        result = emit(sink, &(papi_event_t){.name = name, .description = TYPES[metric->type].choices});
+        result =
+            emit(sink, &(papi_event_t){.name = name, .description = TYPES[metric->type].choices});
     }
     for (int device = first; device < device_count; device++)
         if (device_has(device, parent))
@@ -202,12 +203,13 @@ static int describe_metric(const papi_host_t *host, const struct request *reques
     const char *suffix;
     const struct metric *metric = find_metric(chip, request->text, &suffix);
     if (is_timestamp(metric))
-        return host->fail(PAPI_ENOEVNT, "%s is a timestamp; count gpu__time_duration", metric->name);
+        return host->fail(PAPI_ENOEVNT, "%s is a timestamp; count gpu__time_duration",
+                          metric->name);
     int form = request->stat ? -1 : chip_form(chip, metric, suffix);
     /* PAPI 7.0 and 7.1 have Nsight's spelling with a device, and give integers for that too. */
     bool is_nsights = form >= 0 && !request->device;
-    bool is_whole = ascii_equal(suffix, ".sum") || ascii_equal(suffix, ".min") ||
-                    ascii_equal(suffix, ".max");
+    bool is_whole =
+        ascii_equal(suffix, ".sum") || ascii_equal(suffix, ".min") || ascii_equal(suffix, ".max");
     if (form < 0) form = papi_form(chip, metric, request->stat, suffix);
     if (form < 0)
         return host->fail(PAPI_ENOEVNT, "%s is no form of %s, whose stat, given once, is %s",

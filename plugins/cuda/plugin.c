@@ -27,8 +27,10 @@ static void diagnose(__attribute__((unused)) const papi_host_t *host, char *text
     if (!parameters) return;
     for (char line[PAPI_MAX_STR_LEN]; fgets(line, sizeof line, parameters);)
         if (strcmp(line, "RmProfilingAdminOnly: 1\n") == 0)
-            snprintf(text, size, "NVIDIA's driver keeps the GPUs' counters for administrators: %s.\n"
-                                 "The nvml events need no permission.", PERMISSION_REMEDY);
+            snprintf(text, size,
+                     "NVIDIA's driver keeps the GPUs' counters for administrators: %s.\n"
+                     "The nvml events need no permission.",
+                     PERMISSION_REMEDY);
     fclose(parameters);
 }
 

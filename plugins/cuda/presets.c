@@ -48,7 +48,8 @@ const struct preset *preset_named(const char *name) {
 
 bool chip_has_preset(const struct chip *chip, const struct preset *preset) {
     bool is_before_ampere = ascii_after(chip->name, "GV") || ascii_after(chip->name, "TU");
-    return chip_metric(chip, preset->terms[0].metric) && !(preset->needs_ampere && is_before_ampere);
+    return chip_metric(chip, preset->terms[0].metric) &&
+           !(preset->needs_ampere && is_before_ampere);
 }
 
 int preset_emit(const struct preset *preset, const struct chip *chip, const char *name,

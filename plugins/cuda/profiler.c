@@ -88,11 +88,11 @@ int profiler_end_range(const papi_host_t *host, struct profiler *profiler) {
     if (result == PAPI_OK) result = CUPTI_CALL(host, cuptiRangeProfilerGetCounterDataInfo, &info);
     if (result != PAPI_OK || (is_complete && !decode.numOfRangeDropped && info.numTotalRanges == 1))
         return result;
-    return host->fail(PAPI_ECLOST,
-                      "CUPTI lost the counts (%zu ranges kept, %zu dropped, the pass %s); end other "
-                      "profilers, and start the set again",
-                      info.numTotalRanges, decode.numOfRangeDropped,
-                      is_complete ? "complete" : "incomplete");
+    return host->fail(
+        PAPI_ECLOST,
+        "CUPTI lost the counts (%zu ranges kept, %zu dropped, the pass %s); end other "
+        "profilers, and start the set again",
+        info.numTotalRanges, decode.numOfRangeDropped, is_complete ? "complete" : "incomplete");
 }
 
 int profiler_evaluate(const papi_host_t *host, const struct profiler *profiler,

@@ -66,8 +66,8 @@ static int open_part(const papi_set_t *set, struct part *part) {
     if (result == PAPI_OK) result = context_choose(host, part->device, &part->context);
     if (result == PAPI_OK) result = enter(host, part);
     if (result != PAPI_OK) return result;
-    result =
-        profiler_open(host, &part->profiler, devices[part->device].chip, tally->names, tally->count);
+    result = profiler_open(host, &part->profiler, devices[part->device].chip, tally->names,
+                           tally->count);
     context_leave();
     if (result != PAPI_OK || tally->first_of_interval == tally->count) return result;
     return combiner_open(host, &tally->combiner, part->profiler.size);
@@ -166,10 +166,11 @@ static int check_reader(const papi_set_t *set) {
                                    "the context current before PAPI_start, and count one at a time",
                                    part->device);
         if (part->has_default_device && state->count == 1)
-            return set->host->fail(PAPI_ECNFLCT,
-                                   "these events count GPU %d, and this thread works on GPU %d; add "
-                                   ":device=%d to their names",
-                                   part->device, current.device, current.device);
+            return set->host->fail(
+                PAPI_ECNFLCT,
+                "these events count GPU %d, and this thread works on GPU %d; add "
+                ":device=%d to their names",
+                part->device, current.device, current.device);
     }
     return PAPI_OK;
 }
@@ -186,6 +187,5 @@ int sets_read(papi_set_t *set, papi_sample_t *samples) {
 
 void sets_begin_interval(papi_set_t *set) {
     struct state *state = set->state;
-    FOR_EACH_PART (part, state)
-        tally_begin_interval(&part->tally);
+    FOR_EACH_PART (part, state) tally_begin_interval(&part->tally);
 }

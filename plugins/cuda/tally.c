@@ -8,7 +8,8 @@
 enum role { TOTAL, WITNESS, OF_INTERVAL };
 
 static bool has_role(const papi_event_t *event, enum role role) {
-    if (role == WITNESS) return event->kind == PAPI_KIND_MAXIMUM || event->kind == PAPI_KIND_MINIMUM;
+    if (role == WITNESS)
+        return event->kind == PAPI_KIND_MAXIMUM || event->kind == PAPI_KIND_MINIMUM;
     return (event->kind == PAPI_KIND_COUNTER) == (role == TOTAL);
 }
 
@@ -18,7 +19,8 @@ static void append(struct tally *tally, const papi_set_t *set, int device, enum 
         if (id.device != device || !has_role(set->events[i], role)) continue;
         struct tally_entry *entry = &tally->entries[tally->count];
         entry->position = i;
-        tally->names[tally->count++] = metric_name(id, role == WITNESS ? ".sum" : NULL, entry->name);
+        tally->names[tally->count++] =
+            metric_name(id, role == WITNESS ? ".sum" : NULL, entry->name);
     }
 }
 
@@ -55,7 +57,9 @@ static double or_zero_if_idle(const char *name, double value) {
     return isnan(value) && strstr(name, "_sass_") ? 0 : value;
 }
 
-static double total_of(const struct tally_entry *entry) { return (double)entry->whole + entry->real; }
+static double total_of(const struct tally_entry *entry) {
+    return (double)entry->whole + entry->real;
+}
 
 static int add_to_total(const papi_host_t *host, struct tally_entry *entry, double value) {
     value = or_zero_if_idle(entry->name, value);
@@ -111,6 +115,7 @@ void tally_give(const struct tally *tally, const papi_set_t *set, papi_sample_t 
         else if (set->events[entry->position]->data_type == PAPI_DATATYPE_FP64)
             memcpy(&sample->value, &real, sizeof real);
         else
-            sample->value = i < tally->first_witness ? entry->whole : (uint64_t)nearest_integer(real);
+            sample->value =
+                i < tally->first_witness ? entry->whole : (uint64_t)nearest_integer(real);
     }
 }

@@ -11,6 +11,10 @@ extern "C" {
  * moment, and go on. Before the first region it does nothing. Safe in a signal handler. */
 int papillon_regions_write(void);
 
+/* Ends the calling thread's innermost region, and leaves this visit out of its counts. The report
+ * has it as unfinished. Returns PAPI_EINVAL if no region is open. */
+int papillon_region_cancel(void);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -160,7 +160,7 @@ int main(int argc, char **argv) {
     double direct = measure("cupti_calls", direct_read);
     end_range();
     PROFILER_CALL(disable, Disable, pRangeProfilerObject, );
-    printf("A read takes %.2f us more than its CUPTI calls, or %.2f times as long.\n", read - direct,
-           read / direct);
+    printf("A read takes %.2f us more than its CUPTI calls, or %.2f times as long.\n",
+           read - direct, read / direct);
     return 0;
 }

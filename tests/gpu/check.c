@@ -121,8 +121,9 @@ static void check_nvml(void) {
     long long began = PAPI_get_real_usec();
     work_for(3);
     finish(set, values);
-    expect("energy over time, in mW", (double)values[0] * 1e6 / (double)(PAPI_get_real_usec() - began),
-           (double)values[1], 0.2);
+    expect("energy over time, in mW",
+           (double)values[0] * 1e6 / (double)(PAPI_get_real_usec() - began), (double)values[1],
+           0.2);
     if (has_gpm) expect("busy multiprocessors, in %", real_of(values[2]), 100, 0.4);
 }
 

@@ -35,8 +35,10 @@ struct NVPA_CounterDataCombiner {
 static bool is_initialised, is_held[STANDIN_GPUS];
 
 /* The size of these headers, or for a struct that has grown, that of CUDA 12.6. */
-#define demand_size(parameters, size) demand((parameters)->structSize == (size) && !(parameters)->pPriv)
-#define demand_parameters(parameters, type) demand_size(parameters, CUpti_##type##_Params_STRUCT_SIZE)
+#define demand_size(parameters, size)                                                              \
+    demand((parameters)->structSize == (size) && !(parameters)->pPriv)
+#define demand_parameters(parameters, type)                                                        \
+    demand_size(parameters, CUpti_##type##_Params_STRUCT_SIZE)
 
 /* Gives the profiler, which is at that stage and whose context is current. */
 #define PROFILER(parameters, type, stage_)                                                         \
@@ -55,8 +57,8 @@ CUptiResult cuptiProfilerInitialize(CUpti_Profiler_Initialize_Params *parameters
 CUptiResult cuptiProfilerDeviceSupported(CUpti_Profiler_DeviceSupported_Params *parameters) {
     demand_size(parameters, CUPTI_PROFILER_STRUCT_SIZE(CUpti_Profiler_DeviceSupported_Params, api));
     demand(is_initialised && parameters->api == CUPTI_PROFILER_RANGE_PROFILING);
-    parameters->architecture = parameters->vGpu = parameters->confidentialCompute = parameters->cmp =
-        parameters->wsl = CUPTI_PROFILER_CONFIGURATION_SUPPORTED;
+    parameters->architecture = parameters->vGpu = parameters->confidentialCompute =
+        parameters->cmp = parameters->wsl = CUPTI_PROFILER_CONFIGURATION_SUPPORTED;
     parameters->isSupported = parameters->sli =
         standin_cuda.gpus[position_of(parameters->cuDevice)].has_sli
             ? CUPTI_PROFILER_CONFIGURATION_UNSUPPORTED
@@ -85,7 +87,8 @@ CUptiResult cuptiRangeProfilerEnable(CUpti_RangeProfiler_Enable_Params *paramete
     demand(is_initialised && context && context == current_context());
     int gpu = position_of(context->device);
     demand(!is_held[gpu]);
-    if (standin_cuda.gpus[gpu].enable_error) return (CUptiResult)standin_cuda.gpus[gpu].enable_error;
+    if (standin_cuda.gpus[gpu].enable_error)
+        return (CUptiResult)standin_cuda.gpus[gpu].enable_error;
     context->profiler = parameters->pRangeProfilerObject = calloc(1, sizeof *context->profiler);
     demand(context->profiler);
     context->profiler->context = context;

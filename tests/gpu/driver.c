@@ -201,13 +201,14 @@ static void launch(struct standin_work work) {
     add_work(&current_context()->launched, &work);
 }
 
-struct standin_cuda standin_cuda = {.driver_version = CUDA_VERSION,
-                                    .gpus = {{.chip = "GH100"}, {.chip = "GV100"}, {.chip = "GA100"}},
-                                    .set_device = set_device,
-                                    .create_context = create_context,
-                                    .reset_device = reset_device,
-                                    .forget_context = forget_context,
-                                    .launch = launch};
+struct standin_cuda standin_cuda = {
+    .driver_version = CUDA_VERSION,
+    .gpus = {{.chip = "GH100"}, {.chip = "GV100"}, {.chip = "GA100"}},
+    .set_device = set_device,
+    .create_context = create_context,
+    .reset_device = reset_device,
+    .forget_context = forget_context,
+    .launch = launch};
 
 static const char *prepare(void) {
     set_device(0);

@@ -53,3 +53,11 @@ bench-gpu-standin: all $(BENCH_GPU) obj/tests/gpu/cuda.so
 	    $(BENCH_GPU) obj/tests/gpu/cuda.so
 
 .PHONY: check-gpu bench-gpu bench-gpu-standin
+
+ifneq ($(NVTX_FLAGS),)
+flags.tests/gpu/nvtx_ranges.c := $(NVTX_FLAGS)
+$(eval $(call program,obj/tests/gpu/nvtx_ranges,tests/gpu/nvtx_ranges.c,-ldl))
+test-programs: obj/tests/gpu/nvtx_ranges
+else
+UNBUILT_SOURCES += tests/gpu/nvtx_ranges.c
+endif

@@ -117,7 +117,8 @@ nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t device, unsigned *power) {
 
 nvmlReturn_t nvmlDeviceGetFieldValues(nvmlDevice_t device, int count, nvmlFieldValue_t *values) {
     demand(count == 1 && values->fieldId == NVML_FI_DEV_POWER_INSTANT && values->scopeId == 0);
-    values->nvmlReturn = state_of(device).lacks_instant_power ? NVML_ERROR_NOT_SUPPORTED : NVML_SUCCESS;
+    values->nvmlReturn =
+        state_of(device).lacks_instant_power ? NVML_ERROR_NOT_SUPPORTED : NVML_SUCCESS;
     values->valueType = NVML_VALUE_TYPE_UNSIGNED_INT;
     GIVE(&values->value.uiVal, gpu.milliwatts + 1);
 }

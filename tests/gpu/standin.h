@@ -54,7 +54,7 @@ struct standin_cuda {
         int enable_error;
     } gpus[STANDIN_GPUS];
     bool drops_ranges, gives_no_values, combiner_averages;
-    int profilers, combiners, retained;                  /* that exist now */
+    int profilers, combiners, retained;                 /* that exist now */
     int enable_calls, configure_calls, evaluator_calls; /* so far; the last makes one */
 
     /* Each acts on the calling thread's context. A launch returns before the work is done. */

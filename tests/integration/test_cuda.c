@@ -137,11 +137,10 @@ TEST(nothing_is_built_again_for_a_read_or_a_restart) {
 }
 
 static void assert_counts_of_presets(const char *chip, const long long *expected) {
-    static const char *const names[] = {"PAPI_CUDA_FP16_FMA",     "PAPI_CUDA_BF16_FMA",
-                                        "PAPI_CUDA_FP32_FMA",     "PAPI_CUDA_FP64_FMA",
-                                        "PAPI_CUDA_FP_FMA",       "PAPI_CUDA_FP8_OPS",
-                                        "cuda:::fp16_operations", "cuda:::fp32_operations",
-                                        "cuda:::fp64_operations"};
+    static const char *const names[] = {
+        "PAPI_CUDA_FP16_FMA",     "PAPI_CUDA_BF16_FMA",     "PAPI_CUDA_FP32_FMA",
+        "PAPI_CUDA_FP64_FMA",     "PAPI_CUDA_FP_FMA",       "PAPI_CUDA_FP8_OPS",
+        "cuda:::fp16_operations", "cuda:::fp32_operations", "cuda:::fp64_operations"};
     cuda->gpus[0].chip = chip;
     for (size_t i = 0; i < COUNT(names); i++) {
         if (!expected[i]) {
@@ -415,7 +414,8 @@ TEST(each_chip_has_both_spellings) {
         use_chip(CHIPS[i]);
         assert_in_range(info_of_component("cuda")->num_native_events, 1500, 6000);
         enum { INTEGER = PAPI_DATATYPE_INT64, REAL = PAPI_DATATYPE_FP64 };
-        assert_form("cuda:::dram__bytes_read:stat=sum:device=0", PAPI_KIND_COUNTER, INTEGER, "byte");
+        assert_form("cuda:::dram__bytes_read:stat=sum:device=0", PAPI_KIND_COUNTER, INTEGER,
+                    "byte");
         assert_form("dram__bytes_read.sum", PAPI_KIND_COUNTER, INTEGER, "byte");
         assert_form("dram__bytes_read.avg", PAPI_KIND_COUNTER, REAL, "byte");
         assert_form("dram__bytes_read.avg:device=0", PAPI_KIND_COUNTER, INTEGER, "byte");

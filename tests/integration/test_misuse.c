@@ -107,6 +107,7 @@ static void try_name(int set, const char *name) {
     assert_true(papillon_hold_sets(papillon_generation()));
     papillon_release_sets();
     assert_int_equal(papillon_regions_write(), PAPI_OK);
+    assert_true(papillon_region_cancel() <= PAPI_OK);
 }
 
 static void try_index(int index) {

@@ -2,6 +2,7 @@
 #include "common/command/completion.h"
 #include "measure/problems.h"
 #include "papi_stat/metric_list.h"
+#include "papi_stat/nvtx.h"
 #include "papi_stat/output.h"
 #include "papi_stat/signals.h"
 #include "papi_stat/watch.h"
@@ -18,7 +19,7 @@ static struct output_settings output;
 static long long interval_milliseconds, repeats = 1;
 static text_list_t metric_lists;
 static const char *topdown_level;
-static bool lists_groups, lists_metrics;
+static bool lists_groups, lists_metrics, uses_nvtx;
 
 static const option_t options[] = {
     {'e', "events", "EVENTS",
@@ -55,6 +56,10 @@ static const option_t options[] = {
      .text = &output.separator},
     {0, "save", NULL, "Also leave the result in papi_stat_output, as under an MPI launcher.",
      .flag = &output.save},
+    {0, "nvtx", NULL,
+     "Count each NVTX range of the command as a region, and leave the report in papi_hl_output, "
+     "for papi_report.",
+     .flag = &uses_nvtx},
     {0, "list-groups", NULL, "List the metric groups.", .flag = &lists_groups},
     {0, "list-metrics", NULL, "List the vendor's metrics for this CPU.", .flag = &lists_metrics},
     {0}};
@@ -111,6 +116,15 @@ static void check_settings(char **command) {
     if (repeats > 1 && interval_milliseconds) tool_usage("give -r or -I, not both");
 }
 
+static void check_nvtx_settings(char **command) {
+    check_settings(command);
+    if (!*command || settings.subject.kind != SUBJECT_COMMAND)
+        tool_usage("--nvtx counts a command that it starts, and not with -p, -a or -C");
+    if (output.file || output.json || output.csv || output.separator || output.save || repeats > 1)
+        tool_usage("--nvtx leaves one report for papi_report, which prints it in any format");
+    if (interval_milliseconds) tool_usage("with --nvtx, set PAPI_HL_TIMELINE=1 in place of -I");
+}
+
 /* Ctrl-C is how counting without a command is meant to end. */
 static const char *cut_short_by(const struct child *child) {
     int number = WIFSIGNALED(child->status) ? WTERMSIG(child->status) : signals_interruption();
@@ -129,6 +143,10 @@ int main(int argc, char **argv) {
         return failures ? OWN_FAILURE : 0;
     }
     problems_begin(tool.name);
+    if (uses_nvtx) {
+        check_nvtx_settings(command);
+        run_with_nvtx(&settings, command);
+    }
     if (output.separator && strcmp(output.separator, "\\t") == 0) output.separator = "\t";
     output.has_intervals = interval_milliseconds > 0;
     output_prepare(&output);
