@@ -1,13 +1,17 @@
 #include "common/listing/native_avail.h"
 #include "other_cpu.h"
 
-static const char *other_cpu;
+static const char *other_cpu, *chip;
 
 static const option_t options[] = {
     {0, "cpu", "NAME",
      "List the vendor's events of another CPU, such as sapphirerapids, amdzen5 or "
      "GenuineIntel-6-8F; with -e, give one's encoding. An unknown NAME prints the known ones.",
      .text = &other_cpu, .complete = complete_tables},
+    {0, "gpu", "CHIP",
+     "List the counters of an NVIDIA chip, such as GH100, without the device. An unknown CHIP "
+     "prints the known ones.",
+     .text = &chip},
     {0}};
 
 static const tool_t tool = {
@@ -30,10 +34,24 @@ static const tool_t tool = {
     .options = options,
     .shared_options = native_options};
 
+static void list_chip(void) {
+    if (!*chip) tool_usage("--gpu needs the name of a chip, such as GH100");
+    setenv("PAPI_CUDA_CHIP", chip, true);
+    tool_start_library();
+    int index = PAPI_get_component_index("cuda"), code = PAPI_NATIVE_MASK;
+    tool_check(index < 0 ? index : PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, index),
+               "cannot list the chip's counters");
+    list_native_events(this_machine(), index, "");
+}
+
 int main(int argc, char **argv) {
     tool_begin(&tool, argc, argv);
     if (other_cpu) {
         show_other_cpu(other_cpu);
+        return 0;
+    }
+    if (chip) {
+        list_chip();
         return 0;
     }
     start_library_for_listing(EVERY_COMPONENT);
