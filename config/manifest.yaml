@@ -1,8 +1,8 @@
 # The components, in the order of their indices. Put a site's changes in manifest.d/*.yaml.
 version: 1
 # PAPI's components that have no plugin here. PAPI_DISABLE_COMPONENTS may name them.
-absent: [amd_smi, appio, bgpm, coretemp_freebsd, emon, example, host_micpower, infiniband,
-  intel_gpu, libmsr, lmsensors, lustre, mx, pcp, perfctr, perfmon2, perfnec, powercap_ppc,
+absent: [amd_smi, appio, bgpm, coretemp_freebsd, emon, example, host_micpower,
+  intel_gpu, libmsr, lmsensors, mx, pcp, perfctr, perfmon2, perfnec, powercap_ppc,
   rocm, rocm_smi, rocp_sdk, sde, sensors_ppc, vmware]
 components:
   - name: perf_event
@@ -55,7 +55,7 @@ components:
     enabled: true
     lazy: true
   - name: net
-    library: net.so
+    library: files.so
     description: Traffic of each network interface
     unprefixed_names: ["*:rx:*", "*:tx:*"]
     init_class: after_threads
@@ -82,7 +82,7 @@ components:
     enabled: true
     lazy: true
   - name: micpower
-    library: micpower.so
+    library: files.so
     description: Power sensors of a Xeon Phi card, read on the card
     unprefixed_names: ["tot?", inst, imax, pcie, "c2x?", "vccp:*", "vdd?:*"]
     init_class: after_threads
@@ -101,6 +101,48 @@ components:
     description: Counters of NVIDIA GPUs (not yet run on a GPU)
     unprefixed_names: ["PAPI_CUDA_*", "*[a-z]__[a-z]*"]
     devices: [nvidia_gpu]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+
+  - name: infiniband
+    library: files.so
+    description: Traffic and errors of InfiniBand ports
+    unprefixed_names: ["*_[0-9]:port_*", "*_[0-9]_ext:*"]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+
+  - name: lustre
+    library: files.so
+    description: Traffic of Lustre file systems
+    unprefixed_names: ["*_llread", "*_llwrite", "*_wrong_readahead", "*_open", "*_close", "*_getattr",
+      "*_fsync"]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+
+  - name: cgroup
+    library: files.so
+    description: The job's CPU time, memory, I/O and pressure
+    unprefixed_names: ["CPU_*TIME", "CPU_THROTTLED_*", MEMORY, MEMORY_PEAK, SWAP, OOM_KILLS, "IO_READ*",
+      "IO_WRITE*", "*_PRESSURE_*"]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+
+  - name: amdgpu
+    library: files.so
+    description: Load, memory, power and temperature of AMD GPUs
+    unprefixed_names: ["card[0-9]*:*"]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+
+  - name: cray_pm
+    library: files.so
+    description: Energy and power of an HPE Cray node
+    unprefixed_names: ["PM_ENERGY:*", "PM_POWER*:*", "PM_TEMPERATURE:*", PM_FRESHNESS]
     init_class: after_threads
     enabled: true
     lazy: true

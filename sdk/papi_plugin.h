@@ -232,6 +232,25 @@ typedef struct papi_capabilities {
 
 /* ---- What the library does for a plugin ---- */
 
+enum { PAPI_VALUE_EMPTY, PAPI_VALUE_TEXT, PAPI_VALUE_LIST, PAPI_VALUE_MAPPING };
+
+/* A value in a manifest, for options that nest. */
+typedef struct papi_value {
+    /* PAPI_VALUE_*. */
+    int kind;
+    /* Where it was written. */
+    int line;
+    const char *source;
+    /* "" unless it is PAPI_VALUE_TEXT. */
+    const char *text;
+    /* A list's items, or a mapping's keys and values by turns, so that a key's `next` is its value.
+     */
+    const struct papi_value *first;
+    const struct papi_value *next;
+} papi_value_t;
+
+typedef int papi_value_visit_fn(const papi_value_t *value, void *context);
+
 /* One for each component; it lasts until fini returns. */
 struct papi_host {
     /* sizeof(papi_host_t) in the library. Use no field beyond it. */
@@ -272,6 +291,22 @@ struct papi_host {
     /* The installation's share/papi and etc/papi, for a plugin with data files of its own. */
     const char *data_folder;
     const char *config_folder;
+    /* The whole value of an option, or NULL; see nested_option_names. It lasts until fini. */
+    const papi_value_t *(*option_value)(const papi_host_t *host, const char *key);
+    /* Returns what `visit` does for the contents of a YAML file, which last only for that call. */
+    int (*read_values)(const char *path, papi_value_visit_fn *visit, void *context);
+    /* As `fail` with PAPI_EINVAL, and with the value's file and line before the message. */
+    int (*fail_at)(const papi_value_t *value, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+    /* These read the value of `key`, or fail in that way. The first two are as option_flag and
+     * option_number. The third gives its position among `words`, which end in NULL, in any letter
+     * case. The last checks that `formula` is one over that many terms. */
+    int (*value_flag)(const papi_value_t *value, const char *key, int *flag);
+    int (*value_number)(const papi_value_t *value, const char *key, double lowest, double highest,
+                        double *number);
+    int (*value_choice)(const papi_value_t *value, const char *key, const char *const *words,
+                        int *position);
+    int (*value_formula)(const papi_value_t *value, const char *formula, size_t term_count);
 };
 
 /* ---- The plugin ---- */
@@ -366,6 +401,9 @@ typedef struct papi_plugin {
      * a sentence on it and on the remedy, without the full stop. `text` arrives empty. Runs as
      * describe does. */
     void (*explain_unknown)(const papi_host_t *host, const char *name, char *text, size_t size);
+    /* The options that may hold mappings, and lists of more than single values, ending in NULL.
+     * Such a value of any other disables the component, with its file and line. */
+    const char *const *nested_option_names;
 } papi_plugin_t;
 
 #define PAPI_PLUGIN_HEADER                                                                         \

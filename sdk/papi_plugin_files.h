@@ -14,7 +14,8 @@
  * safe in a signal handler.
  *
  * A PAPI_KIND_GAUGE whose file gives no number for the moment reads as PAPI_SAMPLE_UNAVAILABLE. The
- * read fails if a counter's number is missing, or if the file has been removed.
+ * read fails if a counter's number is missing, or if the file has been removed. A counter that
+ * falls is taken to have been cleared, and its total goes on from where it was.
  *
  * Each manifest entry has its own events and options, so one library can serve several components.
  * capabilities->state is left to the plugin. */
@@ -27,10 +28,18 @@
 extern "C" {
 #endif
 
+/* Bits of papi_file_event_t.flags. */
+enum {
+    PAPI_FILES_ZERO_IF_ABSENT = 1 << 0, /* a file without the number gives 0 */
+    PAPI_FILES_SUM_LINES = 1 << 1,      /* of all with the label or, without one, of all */
+    PAPI_FILES_MILLIONTHS = 1 << 2, /* the number may have a fraction, and is taken times 10^6 */
+    PAPI_FILES_UNLISTED = 1 << 3    /* the event is known only by name */
+};
+
 typedef struct papi_file_event {
-    /* `id` is the helper's own, and there are no formulas. `wrap` is in the file's unit. While a
-     * set with such an event runs, a thread reads it every 30 seconds, or as the manifest's option
-     * `poll_seconds` says, so that no turn is missed. */
+    /* `id` is the helper's own, and one with a formula needs no file. `wrap` is in the file's unit.
+     * While a set with such an event runs, a thread reads it every 30 seconds, or as the manifest's
+     * option `poll_seconds` says, so that no turn is missed. */
     papi_event_t event;
     const char *path;
     /* The number is on the line whose first word, up to a blank or a colon, is `label`. If that is
@@ -44,6 +53,12 @@ typedef struct papi_file_event {
     uint32_t multiplier, divisor;
     /* Whether PAPI_write replaces the file with the value, which must need no conversion. */
     int writable;
+    /* In place of `column`: the number follows the word's start `key=`, as in "rbytes=512". */
+    const char *key;
+    /* PAPI_FILES_*. */
+    unsigned flags;
+    /* If not 0, the number at which the counter stops. Reading it there fails. */
+    uint64_t ceiling;
 } papi_file_event_t;
 
 /* ---- For init ---- */

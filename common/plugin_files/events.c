@@ -22,7 +22,7 @@ struct source {
     papi_file_event_t file;
     const struct component *component;
     int denial;     /* an errno value, or 0 */
-    char strings[]; /* the path and the label */
+    char strings[]; /* the path, the label and the key */
 };
 
 /* What one manifest entry has. */
@@ -130,14 +130,24 @@ char *papi_files_first_line(char *text, size_t size, const char *format, ...) {
 /* Returns 0 or an errno value. Reading a long table once for each of its cells would be slow. */
 static int probe(const papi_file_event_t *event) {
     const struct source *last = pending.events.last ? source_of(&pending.events.last->event) : NULL;
+    if (event->event.formula && *event->event.formula) return 0;
     if (last && strcmp(last->file.path, event->path) == 0) return last->denial;
     int descriptor = open(event->path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return errno;
     uint64_t value;
     int error = papi_files__read_number(event, descriptor, &value);
     close(descriptor);
-    return error;
+    return error == EOVERFLOW ? 0 : error;
 }
+
+static const char *keep_text(char **space, const char *text) {
+    if (!text) return NULL;
+    const char *kept = *space;
+    *space = stpcpy(*space, text) + 1;
+    return kept;
+}
+
+static size_t text_size(const char *text) { return text ? strlen(text) + 1 : 0; }
 
 void papi_files_add(const papi_file_event_t *event) {
     int denial = probe(event);
@@ -145,9 +155,11 @@ void papi_files_add(const papi_file_event_t *event) {
         note_shortage(denial);
         return;
     }
-    size_t strings = strlen(event->path) + 1 + (event->label ? strlen(event->label) + 1 : 0);
-    papi_event_t *kept =
-        papi_catalog_add(&pending.events, &event->event, !denial, sizeof(struct source) + strings);
+    const char *path = event->path ? event->path : "";
+    size_t strings = text_size(path) + text_size(event->label) + text_size(event->key);
+    bool is_listed = !denial && !(event->flags & PAPI_FILES_UNLISTED);
+    papi_event_t *kept = papi_catalog_add(&pending.events, &event->event, is_listed,
+                                          sizeof(struct source) + strings);
     if (!kept) {
         note_shortage(ENOMEM);
         return;
@@ -156,9 +168,10 @@ void papi_files_add(const papi_file_event_t *event) {
     source->file = *event;
     source->file.event = *kept;
     source->denial = denial;
-    source->file.path = source->strings;
-    char *label = stpcpy(source->strings, event->path) + 1;
-    if (event->label) source->file.label = memcpy(label, event->label, strlen(event->label) + 1);
+    char *space = source->strings;
+    source->file.path = keep_text(&space, path);
+    source->file.label = keep_text(&space, event->label);
+    source->file.key = keep_text(&space, event->key);
     kept->wrap = 0; /* a set carries the count over itself */
 }
 
@@ -172,10 +185,11 @@ static int adopt_events(struct component *component, const char *if_none) {
     if (shortage)
         return host->fail(shortage == ENOMEM ? PAPI_ENOMEM : PAPI_ESYS,
                           "cannot look for the events of %s: %s", host->name, strerror(shortage));
-    size_t count = component->events.count, denied = 0;
+    size_t count = 0, denied = 0;
     for (papi_catalog_entry_t *entry = component->events.first; entry; entry = entry->next) {
         struct source *source = source_of(&entry->event);
         source->component = component;
+        count += *source->file.path != '\0';
         if (source->denial && denied++ == 0)
             snprintf(component->limitation, sizeof component->limitation, CANNOT_READ,
                      source->file.path, strerror(source->denial), component->remedy);
@@ -240,6 +254,11 @@ double papi_files__poll_seconds(const papi_event_t *event) {
 int papi_files__fail_to_read(const papi_event_t *event, int error) {
     const struct source *source = source_of(event);
     const papi_host_t *host = source->component->host;
+    if (error == EOVERFLOW)
+        return host->fail(PAPI_ESYS,
+                          "the counter in %s has stopped at its highest value; have an "
+                          "administrator clear it",
+                          source->file.path);
     if (is_denial(error))
         return host->fail(PAPI_EPERM, CANNOT_READ, source->file.path, strerror(error),
                           source->component->remedy);

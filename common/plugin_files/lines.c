@@ -1,5 +1,7 @@
 #include "common/plugin_files/lines.h"
 
+#include "common/ascii.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -71,35 +73,75 @@ int papi_files__each_line_at(const char *path, line_visit_fn *visit, void *conte
 
 /* What follows the event's label on this line; NULL if the line is not the event's. */
 static const char *columns_of(const papi_file_event_t *event, const char *line, unsigned number) {
-    if (!event->label) return number == event->line ? line : NULL;
+    if (!event->label)
+        return number == event->line || event->flags & PAPI_FILES_SUM_LINES ? line : NULL;
     line += strspn(line, BLANKS);
     size_t length = strlen(event->label);
     if (strncmp(line, event->label, length) != 0 || !strchr(BLANKS ":", line[length])) return NULL;
     return line + length + (line[length] == ':');
 }
 
+static const char *next_word(const char *word) {
+    word += strcspn(word, BLANKS);
+    return word + strspn(word, BLANKS);
+}
+
+static const char *number_among(const papi_file_event_t *event, const char *words) {
+    const char *word = words + strspn(words, BLANKS);
+    if (!event->key) {
+        for (unsigned column = 0; column < event->column && *word; column++) word = next_word(word);
+        return word;
+    }
+    size_t length = strlen(event->key);
+    while (*word && (strncmp(word, event->key, length) != 0 || word[length] != '='))
+        word = next_word(word);
+    return *word ? word + length + 1 : word;
+}
+
+/* Returns the end of the fraction, or NULL if the number is too large. */
+static const char *take_fraction(const char *end, bool is_negative, uint64_t *value) {
+    int64_t fraction = 0, whole;
+    if (*end == '.') end++;
+    for (int place = 0; place < 6; place++)
+        fraction = 10 * fraction + (ascii_is_digit(*end) ? *end++ - '0' : 0);
+    if (__builtin_mul_overflow((int64_t)*value, 1000000, &whole)) return NULL;
+    *value = (uint64_t)whole + (uint64_t)(is_negative ? -fraction : fraction);
+    return end + strspn(end, "0123456789");
+}
+
 bool papi_files__number_in(const papi_file_event_t *event, const char *line, unsigned number,
                            uint64_t *value) {
-    const char *word = columns_of(event, line, number);
-    if (!word) return false;
-    for (unsigned column = 0; column < event->column; column++) {
-        word += strspn(word, BLANKS);
-        word += strcspn(word, BLANKS);
-    }
-    char *end;
+    const char *words = columns_of(event, line, number);
+    if (!words) return false;
+    const char *word = number_among(event, words);
+    char *after_digits;
     errno = 0;
-    *value = strtoull(word, &end, 10);
-    return end != word && errno == 0 && strchr(BLANKS, *end);
+    *value = strtoull(word, &after_digits, 10);
+    const char *end = after_digits;
+    if (end == word || errno) return false;
+    if (event->flags & PAPI_FILES_MILLIONTHS) end = take_fraction(end, *word == '-', value);
+    return end && strchr(BLANKS, *end);
 }
 
 bool papi_files__search_line(const char *line, unsigned number, void *context) {
     struct number_search *search = context;
-    search->found = papi_files__number_in(search->event, line, number, search->value);
-    return !search->found;
+    uint64_t value;
+    if (!papi_files__number_in(search->event, line, number, &value)) return true;
+    *search->value += value;
+    search->found = true;
+    return search->event->flags & PAPI_FILES_SUM_LINES;
+}
+
+int papi_files__judge_search(const struct number_search *search, int error) {
+    const papi_file_event_t *event = search->event;
+    if (error) return error;
+    if (!search->found && !(event->flags & PAPI_FILES_ZERO_IF_ABSENT)) return ENODATA;
+    return event->ceiling && *search->value == event->ceiling ? EOVERFLOW : 0;
 }
 
 int papi_files__read_number(const papi_file_event_t *event, int descriptor, uint64_t *value) {
     struct number_search search = {event, value, false};
-    int error = papi_files__each_line(descriptor, papi_files__search_line, &search);
-    return error ? error : search.found ? 0 : ENODATA;
+    *value = 0;
+    return papi_files__judge_search(
+        &search, papi_files__each_line(descriptor, papi_files__search_line, &search));
 }

@@ -20,7 +20,7 @@ int papi_files__each_line_at(const char *path, line_visit_fn *visit, void *conte
 bool papi_files__number_in(const papi_file_event_t *event, const char *line, unsigned number,
                            uint64_t *value);
 
-/* A line_visit_fn that looks for one event's number, and its context. */
+/* A line_visit_fn that looks for one event's number, and its context. `*value` begins as 0. */
 bool papi_files__search_line(const char *line, unsigned number, void *context);
 struct number_search {
     const papi_file_event_t *event;
@@ -28,7 +28,11 @@ struct number_search {
     bool found;
 };
 
-/* Returns 0 or an errno value, which is ENODATA if the file lacks the number. */
+/* What a whole search comes to, given the errno value of its reading. */
+int papi_files__judge_search(const struct number_search *search, int error);
+
+/* Returns 0 or an errno value, which is ENODATA if the file lacks the number, and EOVERFLOW if that
+ * is at its ceiling. */
 int papi_files__read_number(const papi_file_event_t *event, int descriptor, uint64_t *value);
 
 #endif

@@ -20,8 +20,9 @@ struct slot {
     size_t holder; /* the position of that first event */
     struct kept_descriptor descriptor;
     atomic_bool busy;
-    /* Of a counter that wraps: the last number read, plus all of its turns. */
+    /* Of a counter: the last number read, plus all of its turns or what was cleared. */
     _Atomic uint64_t total;
+    _Atomic uint64_t cleared;
 };
 
 struct state {
@@ -45,8 +46,9 @@ static int each_line_of(struct slot *holder, line_visit_fn *visit, void *context
 
 static int read_alone(struct state *state, const struct slot *slot, uint64_t *number) {
     struct number_search search = {slot->source, number, false};
-    int error = each_line_of(&state->slots[slot->holder], papi_files__search_line, &search);
-    return error ? error : search.found ? 0 : ENODATA;
+    *number = 0;
+    return papi_files__judge_search(
+        &search, each_line_of(&state->slots[slot->holder], papi_files__search_line, &search));
 }
 
 /* The total is taken before the number, so the number is never the older, however readers race. */
@@ -59,21 +61,42 @@ static bool read_wrapping(struct state *state, struct slot *slot, uint64_t *tota
     return true;
 }
 
+/* `highest` and `cleared` are the slot's from before the number was read, so a lower total is no
+ * race with another reader. A sum falls when a line vanishes, and the kernel's accounts of time
+ * step back by a little; neither was cleared. */
+static uint64_t total_after_clearing(struct slot *slot, uint64_t highest, uint64_t cleared,
+                                     uint64_t number) {
+    if (cleared + number < highest) {
+        uint64_t last = highest - cleared;
+        bool is_sum = slot->source->flags & PAPI_FILES_SUM_LINES;
+        if (!is_sum && number > last - last / 100) return highest;
+        uint64_t lost = is_sum && number > 0 ? highest - number : highest;
+        if (atomic_compare_exchange_strong(&slot->cleared, &cleared, lost)) cleared = lost;
+    }
+    uint64_t total = cleared + number;
+    while (highest < total && !atomic_compare_exchange_weak(&slot->total, &highest, total))
+        continue;
+    return total;
+}
+
 /* One pass over one file, for all of its events that do not wrap. */
 struct pass {
     const struct state *state;
     papi_sample_t *samples;
     size_t wanted;
     uint16_t positions[MAX_EVENTS];
+    uint64_t found[MAX_EVENTS / 64];
 };
 
 static bool take_numbers(const char *line, unsigned number, void *context) {
     struct pass *pass = context;
     for (size_t i = pass->wanted; i-- > 0;) {
         size_t position = pass->positions[i];
-        if (papi_files__number_in(pass->state->slots[position].source, line, number,
-                                  &pass->samples[position].value))
+        struct number_search search = {pass->state->slots[position].source,
+                                       &pass->samples[position].value, false};
+        if (!papi_files__search_line(line, number, &search))
             pass->positions[i] = pass->positions[--pass->wanted];
+        pass->found[position / 64] |= (uint64_t)search.found << position % 64;
     }
     return pass->wanted > 0;
 }
@@ -87,21 +110,40 @@ static bool knows_unavailable(const papi_host_t *host) {
     return host->size > offsetof(papi_host_t, events_changed);
 }
 
-static bool read_file(const papi_set_t *set, size_t holder, papi_sample_t *samples) {
+static bool is_in_pass(const struct slot *slot, size_t holder) {
+    return slot->holder == holder && !slot->source->event.wrap;
+}
+
+/* Returns 0 or an errno value. Meanwhile a sample's times hold what its slot had before. */
+static int read_file(const papi_set_t *set, size_t holder, papi_sample_t *samples) {
     struct state *state = set->state;
     struct pass pass = {.state = state, .samples = samples};
-    for (size_t i = holder; i < state->count; i++)
-        if (state->slots[i].holder == holder && !state->slots[i].source->event.wrap)
-            pass.positions[pass.wanted++] = (uint16_t)i;
-    if (pass.wanted == 0) return true;
-    int error = each_line_of(&state->slots[holder], take_numbers, &pass);
-    for (size_t i = 0; i < pass.wanted; i++) {
-        size_t position = pass.positions[i];
-        bool is_level = state->slots[position].source->event.kind == PAPI_KIND_GAUGE;
-        if (!is_level || is_gone(error) || !knows_unavailable(set->host)) return false;
-        samples[position] = PAPI_SAMPLE_UNAVAILABLE;
+    for (size_t i = holder; i < state->count; i++) {
+        if (!is_in_pass(&state->slots[i], holder)) continue;
+        pass.positions[pass.wanted++] = (uint16_t)i;
+        samples[i].value = 0;
+        samples[i].time_enabled = state->slots[i].total;
+        samples[i].time_running = state->slots[i].cleared;
     }
-    return true;
+    if (pass.wanted == 0) return 0;
+    int file_error = each_line_of(&state->slots[holder], take_numbers, &pass);
+    for (size_t i = holder; i < state->count; i++) {
+        struct slot *slot = &state->slots[i];
+        if (!is_in_pass(slot, holder)) continue;
+        papi_sample_t read = samples[i];
+        bool is_found = pass.found[i / 64] >> i % 64 & 1;
+        bool is_whole = is_found && !(slot->source->flags & PAPI_FILES_SUM_LINES);
+        int error =
+            papi_files__judge_search(&(struct number_search){slot->source, &read.value, is_found},
+                                     is_whole ? 0 : file_error);
+        bool is_level = slot->source->event.kind == PAPI_KIND_GAUGE;
+        if (error && (!is_level || is_gone(error) || !knows_unavailable(set->host))) return error;
+        if (!is_level && (int64_t)read.value >= 0)
+            read.value =
+                total_after_clearing(slot, read.time_enabled, read.time_running, read.value);
+        samples[i] = error ? PAPI_SAMPLE_UNAVAILABLE : (papi_sample_t){.value = read.value};
+    }
+    return 0;
 }
 
 static uint64_t converted(const papi_file_event_t *source, uint64_t number) {
@@ -120,16 +162,19 @@ static uint64_t converted(const papi_file_event_t *source, uint64_t number) {
 
 int papi_files_read(papi_set_t *set, papi_sample_t *samples) {
     struct state *state = set->state;
-    int saved_errno = errno;
-    bool read = true;
-    for (size_t i = 0; read && i < state->count; i++) {
+    int saved_errno = errno, error = 0;
+    for (size_t i = 0; !error && i < state->count; i++) {
         struct slot *slot = &state->slots[i];
-        if (slot->holder == i) read = read_file(set, i, samples);
-        if (read && slot->source->event.wrap) read = read_wrapping(state, slot, &samples[i].value);
+        if (slot->holder == i) error = read_file(set, i, samples);
+        if (!error && slot->source->event.wrap && !read_wrapping(state, slot, &samples[i].value))
+            error = ENODATA;
         samples[i].value = converted(slot->source, samples[i].value);
     }
     errno = saved_errno;
-    if (read) return PAPI_OK;
+    if (!error) return PAPI_OK;
+    if (error == EOVERFLOW)
+        return set->host->fail(PAPI_ESYS, "a counter has stopped at its highest value, and must be "
+                                          "cleared. Add the event again to see which");
     return set->host->fail(PAPI_ESYS, "an event's file no longer gives its number; the device may "
                                       "be switched off or gone. Add the event again to see which");
 }
@@ -214,7 +259,9 @@ static int append_slot(struct state *state, const papi_file_event_t *source) {
         .source = source, .holder = holder, .descriptor = descriptor_keep(descriptor)};
     if (holder == position && descriptor < 0) return errno;
     uint64_t number;
-    return read_alone(state, slot, &number);
+    int error = read_alone(state, slot, &number);
+    if (!source->event.wrap && (int64_t)number >= 0) slot->total = number;
+    return error;
 }
 
 int papi_files_extend(papi_set_t *set, size_t first) {

@@ -150,11 +150,13 @@ int component_open_only(struct component *component) {
                        component->working ? "in use; make it lazy" : "disabled");
     int result = open_library(component);
     if (result != PAPI_OK) return result;
-    return entry_check_options(component->entry, component->plugin.option_names);
+    return entry_check_options(component->entry, component->plugin.option_names,
+                               component->plugin.nested_option_names);
 }
 
 static int init_plugin(struct component *component) {
-    int result = entry_check_options(component->entry, component->plugin.option_names);
+    int result = entry_check_options(component->entry, component->plugin.option_names,
+                                     component->plugin.nested_option_names);
     if (result != PAPI_OK) return result;
 
     papi_capabilities_t capabilities = {.size = sizeof capabilities};

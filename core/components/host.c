@@ -5,6 +5,8 @@
 #include "common/message/message.h"
 #include "components/component.h"
 #include "definitions/event_file.h"
+#include "definitions/formula.h"
+#include "manifest/node.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -36,6 +38,43 @@ static int option_flag(const papi_host_t *host, const char *key, int *value) {
 static int option_number(const papi_host_t *host, const char *key, double lowest, double highest,
                          double *value) {
     return entry_option_number(owner(host)->entry, key, lowest, highest, value);
+}
+
+static const papi_value_t *option_value(const papi_host_t *host, const char *key) {
+    return entry_option_value(owner(host)->entry, key);
+}
+
+__attribute__((format(printf, 2, 3))) static int fail_at_value(const papi_value_t *value,
+                                                               const char *format, ...) {
+    char text[DETAIL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return fail_at(value, "%s", text);
+}
+
+static int value_flag(const papi_value_t *value, const char *key, int *flag) {
+    bool is_set = false;
+    int status = node_flag(value, key, &is_set);
+    if (status == PAPI_OK) *flag = is_set;
+    return status;
+}
+
+static int value_choice(const papi_value_t *value, const char *key, const char *const *words,
+                        int *position) {
+    if (node_require(value, key, NODE_TEXT) != PAPI_OK) return PAPI_EINVAL;
+    *position = word_position(value->text, words);
+    return *position < 0 ? fail_unknown(value, key, words) : PAPI_OK;
+}
+
+static int value_formula(const papi_value_t *value, const char *formula, size_t term_count) {
+    papillon_mute_errors();
+    papillon_formula_t *compiled = NULL;
+    int status = formula_compile_for_event(formula, term_count, &compiled);
+    papillon_formula_free(compiled);
+    papillon_unmute_errors();
+    return status == PAPI_OK ? PAPI_OK : fail_at_value(value, "%s", papillon_error_detail());
 }
 
 static void **thread_slot(const papi_host_t *host) {
@@ -97,5 +136,12 @@ papi_host_t host_named(const char *name) {
                          .read_definitions = read_definitions,
                          .events_changed = events_changed,
                          .data_folder = papillon_data_folder(),
-                         .config_folder = papillon_config_folder()};
+                         .config_folder = papillon_config_folder(),
+                         .option_value = option_value,
+                         .read_values = read_values,
+                         .fail_at = fail_at_value,
+                         .value_flag = value_flag,
+                         .value_number = node_number,
+                         .value_choice = value_choice,
+                         .value_formula = value_formula};
 }

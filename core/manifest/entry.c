@@ -49,7 +49,7 @@ static bool found_beside(const char *file, const char *name, char *path, size_t 
 }
 
 int entry_find_library(const struct manifest_entry *entry, char *path, size_t size) {
-    const struct node *library = entry->settings[FIELD_LIBRARY].node;
+    const papi_value_t *library = entry->settings[FIELD_LIBRARY].node;
     const char *name = library->text, *file = library->source, *plugins = paths_plugin_folder();
     if (*name == '/') {
         if (found_beside("", name, path, size)) return PAPI_OK;
@@ -67,6 +67,6 @@ int entry_find_library(const struct manifest_entry *entry, char *path, size_t si
 }
 
 int entry_blame_library(const struct manifest_entry *entry, int code) {
-    const struct node *library = entry->settings[FIELD_LIBRARY].node;
+    const papi_value_t *library = entry->settings[FIELD_LIBRARY].node;
     return failure(code, "%s:%d: %s", library->source, library->line, papillon_error_detail());
 }

@@ -1,5 +1,6 @@
 /* Which files and variables make up the manifest, and in what order. */
 #include "manifest/model.h"
+#include "manifest/yaml_reader.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,10 +16,10 @@
 #define PATH_VARIABLE "PAPI_MANIFEST_PATH"
 #define DISABLE_VARIABLE "PAPI_DISABLE_COMPONENTS"
 
-static int unreadable(const struct manifest *manifest, const char *path) {
+static int unreadable(bool is_users, const char *path) {
     if (errno == ENOMEM) return fail_no_memory();
     return failure(PAPI_ESYS, "%scannot read the manifest %s: %m",
-                   manifest->in_user_layers ? PATH_VARIABLE ": " : "", path);
+                   is_users ? PATH_VARIABLE ": " : "", path);
 }
 
 static int fail_too_large(const char *source) {
@@ -26,24 +27,47 @@ static int fail_too_large(const char *source) {
                    MANIFEST_MAX_BYTES / 1024);
 }
 
-static int merge_open_file(struct manifest *manifest, const char *path, int file) {
+struct text {
+    char *bytes; /* the caller frees them, after a failure too */
+    size_t size;
+};
+
+static int read_open_file(bool is_users, const char *path, int file, struct text *text) {
     struct stat facts;
-    if (fstat(file, &facts) != 0) return unreadable(manifest, path);
-    if (S_ISCHR(facts.st_mode) && facts.st_rdev == makedev(1, 3)) return PAPI_OK; /* /dev/null */
-    if (!S_ISREG(facts.st_mode))
+    if (fstat(file, &facts) != 0) return unreadable(is_users, path);
+    bool is_null = S_ISCHR(facts.st_mode) && facts.st_rdev == makedev(1, 3); /* /dev/null */
+    if (!is_null && !S_ISREG(facts.st_mode))
         return failure(PAPI_EINVAL, "%s: a manifest must be a regular file", path);
     if (facts.st_size > MANIFEST_MAX_BYTES) return fail_too_large(path);
 
-    size_t size = (size_t)facts.st_size, filled = 0;
-    char *text = malloc(size + 1);
-    if (!text) return fail_no_memory();
+    size_t size = (size_t)facts.st_size;
+    if (!(text->bytes = malloc(size + 1))) return fail_no_memory();
     ssize_t got = 0;
-    while (filled < size &&
-           (got = TEMP_FAILURE_RETRY(read(file, text + filled, size - filled))) > 0)
-        filled += (size_t)got;
-    int status =
-        got < 0 ? unreadable(manifest, path) : manifest_merge(manifest, path, text, filled);
-    free(text);
+    while (text->size < size &&
+           (got = TEMP_FAILURE_RETRY(read(file, text->bytes + text->size, size - text->size))) > 0)
+        text->size += (size_t)got;
+    return got < 0 ? unreadable(is_users, path) : PAPI_OK;
+}
+
+static int read_file(bool is_users, const char *path, struct text *text) {
+    /* O_NONBLOCK, or opening a named pipe would wait for a writer. */
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (file < 0) return unreadable(is_users, path);
+    int status = read_open_file(is_users, path, file, text);
+    close(file);
+    return status;
+}
+
+int read_values(const char *path, papi_value_visit_fn *visit, void *context) {
+    struct text text = {0};
+    struct arena *arena = NULL;
+    papi_value_t documents = {0};
+    int status = read_file(false, path, &text);
+    if (status == PAPI_OK) status = read_yaml(&arena, path, text.bytes, text.size, &documents);
+    for (const papi_value_t *at = documents.first; at && status == PAPI_OK; at = at->next)
+        status = visit(at, context);
+    arena_free(arena);
+    free(text.bytes);
     return status;
 }
 
@@ -53,15 +77,13 @@ static int merge_file(struct manifest *manifest, const char *path) {
     if (++manifest->file_count > MANIFEST_MAX_FILES)
         return failure(PAPI_EINVAL, "%s: there may be %d manifest files at most", path,
                        MANIFEST_MAX_FILES);
-    /* O_NONBLOCK, or opening a named pipe would wait for a writer. */
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (file < 0) return unreadable(manifest, path);
-    int status = merge_open_file(manifest, path, file);
-    close(file);
+    struct text text = {0};
+    int status = read_file(manifest->in_user_layers, path, &text);
+    if (status == PAPI_OK) status = manifest_merge(manifest, path, text.bytes, text.size);
+    free(text.bytes);
     return status;
 }
 
-/* Also takes near misses such as ".ymal", which are refused rather than passed over. */
 static int looks_like_yaml(const struct dirent *file) {
     const char *dot = strrchr(file->d_name, '.');
     if (!dot || file->d_name[0] == '.' || (dot[1] != 'y' && dot[1] != 'Y')) return false;
@@ -88,7 +110,7 @@ static int merge_folder(struct manifest *manifest, const char *path) {
     int count = scandir(path, &files, looks_like_yaml, by_name), status = PAPI_OK;
     if (count < 0 && errno == ENOENT && !manifest->in_user_layers) return PAPI_OK;
     if (count < 0 && errno == ENOTDIR) return merge_file(manifest, path);
-    if (count < 0) return unreadable(manifest, path);
+    if (count < 0) return unreadable(manifest->in_user_layers, path);
     for (int i = 0; i < count; i++) {
         if (status == PAPI_OK) status = merge_fragment(manifest, path, files[i]->d_name);
         free(files[i]);
@@ -105,7 +127,8 @@ static int merge_named(struct manifest *manifest, const char *name, size_t lengt
     while (length > 1 && name[length - 1] == '/') length--;
     if (length == 0) return PAPI_OK;
     char here[PATH_MAX] = "";
-    if (*name != '/' && !getcwd(here, sizeof here)) return unreadable(manifest, ".");
+    if (*name != '/' && !getcwd(here, sizeof here))
+        return unreadable(manifest->in_user_layers, ".");
     if (length == 1 && *name == '.') length = 0;
     return merge_folder(manifest, arena_format(&manifest->arena, "%s%s%.*s", here,
                                                *here && length ? "/" : "", (int)length, name));

@@ -9,7 +9,7 @@ const char *const device_type_names[] = {[PAPI_DEV_TYPE_ID__CPU] = "cpu",
                                          [PAPI_DEV_TYPE_ID__ROCM] = "amd_gpu",
                                          NULL};
 
-const char *list_text(struct arena **arena, const struct node *value) {
+const char *list_text(struct arena **arena, const papi_value_t *value) {
     if (!value->first) return value->text;
     size_t size = 0;
     FOR_EACH_ITEM (item, value) size += strlen(item->text) + sizeof ", ";

@@ -2,6 +2,7 @@
 #ifndef CORE_MANIFEST_MANIFEST_H
 #define CORE_MANIFEST_MANIFEST_H
 
+#include <papi_plugin.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -44,7 +45,11 @@ const char *entry_option(const struct manifest_entry *entry, const char *key, si
 int entry_option_flag(const struct manifest_entry *entry, const char *key, int *value);
 int entry_option_number(const struct manifest_entry *entry, const char *key, double lowest,
                         double highest, double *value);
-/* Fails for an option that is not among `known`, which ends in NULL. NULL allows any. */
-int entry_check_options(const struct manifest_entry *entry, const char *const *known);
+const papi_value_t *entry_option_value(const struct manifest_entry *entry, const char *key);
+int read_values(const char *path, papi_value_visit_fn *visit, void *context);
+/* Fails for an option that is not among `known`, where NULL allows any, and for one that nests and
+ * is not among `nested`. Both end in NULL. */
+int entry_check_options(const struct manifest_entry *entry, const char *const *known,
+                        const char *const *nested);
 
 #endif

@@ -11,11 +11,11 @@ const char *const field_names[] = {"name",    "library",    "description", "unpr
 const char *const init_class_names[] = {
     [INIT_BEFORE_THREADS] = "before_threads", [INIT_AFTER_THREADS] = "after_threads", NULL};
 
-static const struct node by_default = {.source = "default", .text = ""};
+static const papi_value_t by_default = {.source = "default", .text = ""};
 
 /* Sets found[i] to the key that spells names[i]. Any other key, or one given twice, fails. */
-static int find_keys(const struct node *mapping, const char *const *names,
-                     const struct node **found) {
+static int find_keys(const papi_value_t *mapping, const char *const *names,
+                     const papi_value_t **found) {
     FOR_EACH_KEY (key, mapping) {
         int position = word_position(key->text, names);
         if (position < 0) return fail_unknown(key, "key", names);
@@ -25,7 +25,7 @@ static int find_keys(const struct node *mapping, const char *const *names,
     return PAPI_OK;
 }
 
-static int check_name(const struct node *name) {
+static int check_name(const papi_value_t *name) {
     int status = node_require(name, "name", NODE_TEXT);
     if (status != PAPI_OK) return status;
     size_t length = strspn(name->text, "abcdefghijklmnopqrstuvwxyz"
@@ -41,7 +41,7 @@ static struct manifest_entry *entry_named(const struct manifest *manifest, const
     return NULL;
 }
 
-static int add_entry(struct manifest *manifest, const struct node *name,
+static int add_entry(struct manifest *manifest, const papi_value_t *name,
                      struct manifest_entry **added) {
     if (manifest->count == MANIFEST_MAX_COMPONENTS)
         return fail_at(name, "there may be %d components at most", MANIFEST_MAX_COMPONENTS);
@@ -55,7 +55,7 @@ static int add_entry(struct manifest *manifest, const struct node *name,
     return PAPI_OK;
 }
 
-static int read_choice(enum field field, const struct node *value, int *choice) {
+static int read_choice(enum field field, const papi_value_t *value, int *choice) {
     if (field >= FIELD_ENABLED) {
         bool flag = false;
         int status = node_flag(value, field_names[field], &flag);
@@ -70,26 +70,26 @@ static int read_choice(enum field field, const struct node *value, int *choice) 
 }
 
 /* Replaces a list, or words in one text, with a node that has them as its text. */
-static int read_list(struct arena **arena, enum field field, const struct node **value) {
-    const struct node *list = *value;
+static int read_list(struct arena **arena, enum field field, const papi_value_t **value) {
+    const papi_value_t *list = *value;
     bool has_words = list->kind != NODE_MAPPING;
     FOR_EACH_ITEM (item, list) has_words &= item->kind == NODE_TEXT;
     if (!has_words) return fail_at(list, "`%s` must be a list of words", field_names[field]);
-    struct node *joined = arena_take(arena, sizeof *joined);
+    papi_value_t *joined = arena_take(arena, sizeof *joined);
     const char *text = list_text(arena, list);
     if (!joined || !text) return fail_no_memory();
-    *joined = (struct node){NODE_TEXT, list->line, list->source, .text = text};
+    *joined = (papi_value_t){NODE_TEXT, list->line, list->source, .text = text};
     *value = joined;
     char word[PAPI_HUGE_STR_LEN];
     while (field == FIELD_DEVICES && list_next_word(&text, word))
         if (word_position(word, device_type_names) < 0)
-            return fail_unknown(&(struct node){NODE_TEXT, list->line, list->source, .text = word},
+            return fail_unknown(&(papi_value_t){NODE_TEXT, list->line, list->source, .text = word},
                                 "device type", device_type_names);
     return PAPI_OK;
 }
 
 static int merge_field(struct arena **arena, struct manifest_entry *entry, enum field field,
-                       const struct node *value, const struct node *lock) {
+                       const papi_value_t *value, const papi_value_t *lock) {
     struct setting *setting = &entry->settings[field];
     bool is_list = field == FIELD_UNPREFIXED_NAMES || field == FIELD_DEVICES;
     int choice = 0;
@@ -109,17 +109,17 @@ static int merge_field(struct arena **arena, struct manifest_entry *entry, enum 
     return PAPI_OK;
 }
 
-static int merge_entry(struct manifest *manifest, const struct node *document,
-                       const struct node *item) {
+static int merge_entry(struct manifest *manifest, const papi_value_t *document,
+                       const papi_value_t *item) {
     if (item->kind != NODE_MAPPING)
         return fail_at(item, "each component must be a mapping, such as `- name: %.80s`",
                        *item->text ? item->text : "NAME");
-    const struct node *keys[FIELD_COUNT] = {0};
+    const papi_value_t *keys[FIELD_COUNT] = {0};
     int status = find_keys(item, field_names, keys);
     if (status != PAPI_OK) return status;
     if (!keys[FIELD_NAME])
         return fail_at(item, "this component has no `name`; only its first key takes a `- `");
-    const struct node *name = keys[FIELD_NAME]->next;
+    const papi_value_t *name = keys[FIELD_NAME]->next;
     status = check_name(name);
     if (status != PAPI_OK) return status;
 
@@ -132,7 +132,7 @@ static int merge_entry(struct manifest *manifest, const struct node *document,
     entry->last_name = name;
 
     struct setting locked = entry->settings[FIELD_LOCKED];
-    const struct node *lock = locked.choice && manifest->in_user_layers ? locked.node : NULL;
+    const papi_value_t *lock = locked.choice && manifest->in_user_layers ? locked.node : NULL;
     for (enum field field = FIELD_LIBRARY; field < FIELD_OPTIONS && status == PAPI_OK; field++)
         if (keys[field])
             status = merge_field(&manifest->arena, entry, field, keys[field]->next, lock);
@@ -141,10 +141,10 @@ static int merge_entry(struct manifest *manifest, const struct node *document,
 }
 
 /* Comes before every other check, since a newer format explains whatever else is unknown. */
-static int check_version(const struct node *document) {
+static int check_version(const papi_value_t *document) {
     static const char *const known[] = {"1", "1.0", NULL};
     FOR_EACH_KEY (key, document) {
-        const struct node *value = key->next;
+        const papi_value_t *value = key->next;
         if (!ascii_equal(key->text, "version") || word_position(value->text, known) >= 0) continue;
         return fail_at(value,
                        "this library reads `version: 1`, not `version: %.80s`; a newer "
@@ -154,7 +154,7 @@ static int check_version(const struct node *document) {
     return PAPI_OK;
 }
 
-static int add_absent(struct manifest *manifest, const struct node *list) {
+static int add_absent(struct manifest *manifest, const papi_value_t *list) {
     int status = node_require(list, "absent", NODE_LIST);
     if (status != PAPI_OK) return status;
     FOR_EACH_ITEM (name, list) {
@@ -167,29 +167,29 @@ static int add_absent(struct manifest *manifest, const struct node *list) {
     return PAPI_OK;
 }
 
-static int merge_document(struct manifest *manifest, const struct node *document) {
+static int merge_document(struct manifest *manifest, const papi_value_t *document) {
     enum { FORMAT, COMPONENTS, ABSENT, KEY_COUNT };
     static const char *const names[] = {"version", "components", "absent", NULL};
     if (document->kind == NODE_TEXT || document->kind == NODE_LIST)
         return fail_at(document, "a manifest must be a mapping, such as "
                                  "`components: [{name: NAME, enabled: false}]`");
-    const struct node *keys[KEY_COUNT] = {0};
+    const papi_value_t *keys[KEY_COUNT] = {0};
     int status = check_version(document);
     if (status == PAPI_OK) status = find_keys(document, names, keys);
     if (status == PAPI_OK && keys[ABSENT]) status = add_absent(manifest, keys[ABSENT]->next);
     if (status != PAPI_OK || !keys[COMPONENTS]) return status;
 
-    const struct node *components = keys[COMPONENTS]->next;
+    const papi_value_t *components = keys[COMPONENTS]->next;
     status = node_require(components, "components", NODE_LIST);
-    for (const struct node *item = components->first; item && status == PAPI_OK; item = item->next)
+    for (const papi_value_t *item = components->first; item && status == PAPI_OK; item = item->next)
         status = merge_entry(manifest, document, item);
     return status;
 }
 
 int manifest_merge(struct manifest *manifest, const char *source, const char *text, size_t size) {
-    struct node documents;
+    papi_value_t documents;
     int status = read_yaml(&manifest->arena, source, text, size, &documents);
-    for (const struct node *next = documents.first; next && status == PAPI_OK; next = next->next)
+    for (const papi_value_t *next = documents.first; next && status == PAPI_OK; next = next->next)
         status = merge_document(manifest, next);
     if (status != PAPI_EINVAL || !memmem(text, size, "\xc2\xa0", 2)) return status;
     return failure(PAPI_EINVAL, "%s (the file has no-break spaces, which YAML takes for letters)",
@@ -200,7 +200,7 @@ static bool has_library(const struct manifest_entry *entry) {
     return *entry->settings[FIELD_LIBRARY].node->text;
 }
 
-static int unknown_component(const struct manifest *manifest, const struct node *name,
+static int unknown_component(const struct manifest *manifest, const papi_value_t *name,
                              const char *remedy) {
     const char *names[MANIFEST_MAX_COMPONENTS + 1] = {0}, **end = names;
     for (size_t i = 0; i < manifest->count; i++)
@@ -221,15 +221,15 @@ static bool is_absent(const struct manifest *manifest, const char *name) {
 
 int manifest_disable(struct manifest *manifest, const char *variable, const char *names) {
     static const char separators[] = ",:; \t\r\n\"'";
-    struct node *origin = arena_take(&manifest->arena, sizeof *origin);
+    papi_value_t *origin = arena_take(&manifest->arena, sizeof *origin);
     char *copy = arena_format(&manifest->arena, "%s", names), *rest;
     if (!origin || !copy) return fail_no_memory();
-    *origin = (struct node){.source = variable, .text = ""};
+    *origin = (papi_value_t){.source = variable, .text = ""};
     for (char *name = strtok_r(copy, separators, &rest); name;
          name = strtok_r(NULL, separators, &rest)) {
         struct manifest_entry *entry = entry_named(manifest, name);
         if (!entry && !is_absent(manifest, name))
-            return unknown_component(manifest, &(struct node){.source = variable, .text = name},
+            return unknown_component(manifest, &(papi_value_t){.source = variable, .text = name},
                                      "A manifest's `absent` list can allow other names.");
         /* A file's word stays, since unsetting the variable would not enable the component. */
         if (entry && entry->settings[FIELD_ENABLED].choice)

@@ -34,13 +34,13 @@ extern const char *const field_names[FIELD_COUNT + 1];
 extern const char *const init_class_names[], *const device_type_names[];
 
 struct setting {
-    const struct node *node;
+    const papi_value_t *node;
     /* For a flag 0 or 1, and for init_class the class. */
     int choice;
 };
 
 struct manifest_option {
-    const struct node *key; /* its `next` is the value */
+    const papi_value_t *key; /* its `next` is the value */
     struct manifest_option *next;
 };
 
@@ -49,11 +49,11 @@ struct manifest_entry {
     struct manifest_option *options;
     const char *disabled_by;
     /* The name where it last stood, and in which document, to tell a duplicate. */
-    const struct node *last_name, *last_document;
+    const papi_value_t *last_name, *last_document;
 };
 
 struct absent_names {
-    const struct node *list;
+    const papi_value_t *list;
     const struct absent_names *older;
 };
 
@@ -75,13 +75,13 @@ int manifest_finish(struct manifest *manifest);
 
 /* Merges the `options` mapping of one layer. `lock` is the node that forbids changes, or NULL. */
 int entry_merge_options(struct arena **arena, struct manifest_entry *entry,
-                        const struct node *options, const struct node *lock);
+                        const papi_value_t *options, const papi_value_t *lock);
 
 /* Copies the next word of a list field's text, cut to PAPI_HUGE_STR_LEN bytes, and moves `*text`
  * past it. Returns false at the end. */
 bool list_next_word(const char **text, char *word);
 /* A list's items joined with ", ", or a single value's text. NULL when memory is out. */
-const char *list_text(struct arena **arena, const struct node *value);
+const char *list_text(struct arena **arena, const papi_value_t *value);
 
 #define fail_locked(node, key, lock)                                                               \
     fail_at(node, "`%.80s` cannot be changed here, since %s:%d locks this component", key,         \
@@ -91,7 +91,7 @@ const char *list_text(struct arena **arena, const struct node *value);
             (earlier)->line)
 
 /* "FILE:LINE" or a variable's name; NULL when memory is out. */
-static inline const char *origin_of(struct arena **arena, const struct node *node) {
+static inline const char *origin_of(struct arena **arena, const papi_value_t *node) {
     return node->line ? arena_format(arena, "%s:%d", node->source, node->line) : node->source;
 }
 

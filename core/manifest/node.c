@@ -1,11 +1,13 @@
 #include "manifest/node.h"
 
+#include <locale.h>
 #include <papillon.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-void node_record_error(const struct node *node, const char *format, ...) {
+void node_record_error(const papi_value_t *node, const char *format, ...) {
     char cause[DETAIL_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -25,7 +27,7 @@ static const char *nearest_word(const char *word, const char *const *words) {
     return nearest;
 }
 
-void node_record_unknown(const struct node *node, const char *what, const char *const *words) {
+void node_record_unknown(const papi_value_t *node, const char *what, const char *const *words) {
     if (!*words) {
         node_record_error(node, "unknown %s `%.80s`: there are none", what, node->text);
         return;
@@ -45,7 +47,7 @@ int word_position(const char *word, const char *const *words) {
     return -1;
 }
 
-int node_require(const struct node *node, const char *key, enum node_kind kind) {
+int node_require(const papi_value_t *node, const char *key, int kind) {
     static const char *const shapes[] = {
         [NODE_EMPTY] = "empty",
         [NODE_TEXT] = "a single value",
@@ -57,7 +59,7 @@ int node_require(const struct node *node, const char *key, enum node_kind kind) 
     return fail_at(node, "`%s` must be %s, not %s", key, shapes[kind], shapes[node->kind]);
 }
 
-int node_flag(const struct node *node, const char *key, bool *flag) {
+int node_flag(const papi_value_t *node, const char *key, bool *flag) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     static const char *const letters[] = {"n", "y", "0", "1", NULL};
     int position = word_position(node->text, words);
@@ -69,4 +71,23 @@ int node_flag(const struct node *node, const char *key, bool *flag) {
     if (!*node->text) return fail_at(node, "`%s` must be true or false", key);
     return fail_at(node, "`%s` must be true or false, not `%.80s`; did you mean `%s`?", key,
                    node->text, nearest_word(node->text, words));
+}
+
+int node_number(const papi_value_t *node, const char *key, double lowest, double highest,
+                double *value) {
+    int status = node_require(node, key, NODE_TEXT);
+    if (status != PAPI_OK) return status;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!plain) return fail_no_memory();
+    locale_t programs = uselocale(plain);
+    char *end;
+    double number = strtod(node->text, &end);
+    if (end != node->text && !*end && number >= lowest && number <= highest)
+        *value = number;
+    else
+        status = fail_at(node, "`%s` must be a number from %.15g to %.15g, not `%.80s`", key,
+                         lowest, highest, node->text);
+    uselocale(programs);
+    freelocale(plain);
+    return status;
 }

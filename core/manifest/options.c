@@ -1,26 +1,25 @@
 /* The `options` of a component. */
 #include "manifest/model.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A single value is a list of one. */
-static const struct node *item_at(const struct node *value, size_t index) {
+static const papi_value_t *item_at(const papi_value_t *value, size_t index) {
     if (value->kind == NODE_TEXT) return index == 0 ? value : NULL;
-    const struct node *item = value->first;
+    const papi_value_t *item = value->first;
     for (; item && index > 0; index--) item = item->next;
     return item;
 }
 
-static bool same_value(const struct node *one, const struct node *other) {
+static bool same_value(const papi_value_t *one, const papi_value_t *other) {
     if (one->kind != other->kind || strcmp(one->text, other->text) != 0) return false;
     for (one = one->first, other = other->first; one && other; one = one->next, other = other->next)
-        if (strcmp(one->text, other->text) != 0) return false;
+        if (!same_value(one, other)) return false;
     return !one && !other;
 }
 
-static int check_option(const struct node *options, const struct node *key) {
+static int check_option(const papi_value_t *options, const papi_value_t *key) {
     static const char *const switches[] = {"enabled", "locked", NULL};
     if (!*key->text) return fail_at(key, "an option needs a name");
     if (word_position(key->text, switches) >= 0)
@@ -29,17 +28,24 @@ static int check_option(const struct node *options, const struct node *key) {
         if (earlier == key) break;
         if (ascii_equal(earlier->text, key->text)) return fail_duplicate(key, "option", earlier);
     }
-    const struct node *value = key->next, *wrong = value->kind == NODE_MAPPING ? value : NULL;
     int count = 0;
-    for (const struct node *item = value->first; item && !wrong; item = item->next)
-        if (item->kind != NODE_TEXT || ++count > MANIFEST_MAX_ITEMS) wrong = item;
-    if (!wrong) return PAPI_OK;
-    return fail_at(wrong, "`%.80s` must be a single value or a list of up to %d single values",
-                   key->text, MANIFEST_MAX_ITEMS);
+    FOR_EACH_ITEM (item, key->next)
+        if (++count > MANIFEST_MAX_ITEMS)
+            return fail_at(item, "`%.80s` may be a list of up to %d values", key->text,
+                           MANIFEST_MAX_ITEMS);
+    return PAPI_OK;
 }
 
-static int merge_option(struct arena **arena, struct manifest_entry *entry, const struct node *key,
-                        const struct node *lock) {
+static int require_flat(const papi_value_t *key) {
+    const papi_value_t *value = key->next, *wrong = value->kind == NODE_MAPPING ? value : NULL;
+    for (const papi_value_t *item = value->first; item && !wrong; item = item->next)
+        if (item->kind != NODE_TEXT) wrong = item;
+    if (!wrong) return PAPI_OK;
+    return fail_at(wrong, "`%.80s` must be a single value or a list of single values", key->text);
+}
+
+static int merge_option(struct arena **arena, struct manifest_entry *entry, const papi_value_t *key,
+                        const papi_value_t *lock) {
     struct manifest_option **link = &entry->options;
     int position = 0;
     for (; *link && !ascii_equal((*link)->key->text, key->text); link = &(*link)->next) position++;
@@ -54,7 +60,7 @@ static int merge_option(struct arena **arena, struct manifest_entry *entry, cons
 }
 
 int entry_merge_options(struct arena **arena, struct manifest_entry *entry,
-                        const struct node *options, const struct node *lock) {
+                        const papi_value_t *options, const papi_value_t *lock) {
     int status = node_require(options, "options", NODE_MAPPING);
     if (status != PAPI_OK) return status;
     FOR_EACH_KEY (key, options) {
@@ -66,7 +72,7 @@ int entry_merge_options(struct arena **arena, struct manifest_entry *entry,
 }
 
 /* An option that is left empty counts as absent, so a later layer can take one back. */
-static const struct node *value_of(const struct manifest_entry *entry, const char *key) {
+const papi_value_t *entry_option_value(const struct manifest_entry *entry, const char *key) {
     for (const struct manifest_option *option = entry->options; option; option = option->next)
         if (ascii_equal(option->key->text, key) && option->key->next->kind != NODE_EMPTY)
             return option->key->next;
@@ -74,12 +80,13 @@ static const struct node *value_of(const struct manifest_entry *entry, const cha
 }
 
 const char *entry_option(const struct manifest_entry *entry, const char *key, size_t index) {
-    const struct node *value = value_of(entry, key), *item = value ? item_at(value, index) : NULL;
+    const papi_value_t *value = entry_option_value(entry, key),
+                       *item = value ? item_at(value, index) : NULL;
     return item ? item->text : NULL;
 }
 
 int entry_option_flag(const struct manifest_entry *entry, const char *key, int *value) {
-    const struct node *node = value_of(entry, key);
+    const papi_value_t *node = entry_option_value(entry, key);
     if (!node) return PAPI_OK;
     bool flag = false;
     int status = node_flag(node, key, &flag);
@@ -89,28 +96,18 @@ int entry_option_flag(const struct manifest_entry *entry, const char *key, int *
 
 int entry_option_number(const struct manifest_entry *entry, const char *key, double lowest,
                         double highest, double *value) {
-    const struct node *node = value_of(entry, key);
+    const papi_value_t *node = entry_option_value(entry, key);
     if (!node) return PAPI_OK;
-    int status = node_require(node, key, NODE_TEXT);
-    if (status != PAPI_OK) return status;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) return fail_no_memory();
-    locale_t programs = uselocale(plain);
-    char *end;
-    double number = strtod(node->text, &end);
-    if (end != node->text && !*end && number >= lowest && number <= highest)
-        *value = number;
-    else
-        status = fail_at(node, "`%s` must be a number from %.15g to %.15g, not `%.80s`", key,
-                         lowest, highest, node->text);
-    uselocale(programs);
-    freelocale(plain);
-    return status;
+    return node_number(node, key, lowest, highest, value);
 }
 
-int entry_check_options(const struct manifest_entry *entry, const char *const *known) {
-    for (const struct manifest_option *option = entry->options; option; option = option->next)
+int entry_check_options(const struct manifest_entry *entry, const char *const *known,
+                        const char *const *nested) {
+    for (const struct manifest_option *option = entry->options; option; option = option->next) {
         if (known && word_position(option->key->text, known) < 0)
             return fail_unknown(option->key, "option", known);
+        bool may_nest = nested && word_position(option->key->text, nested) >= 0;
+        if (!may_nest && require_flat(option->key) != PAPI_OK) return PAPI_EINVAL;
+    }
     return PAPI_OK;
 }

@@ -17,7 +17,7 @@ static const char *field_text(enum field field, const struct setting *setting) {
 }
 
 static bool show(struct visitor *visitor, const char *key, const char *value,
-                 const struct node *place) {
+                 const papi_value_t *place) {
     papillon_setting_t setting = {visitor->component, key, value,
                                   origin_of(&visitor->scratch, place)};
     bool complete = key && value && setting.origin;

@@ -6,7 +6,7 @@
 
 struct anchor {
     const char *name;
-    const struct node *node;
+    const papi_value_t *node;
     const struct anchor *older;
 };
 
@@ -20,7 +20,7 @@ struct reader {
     size_t aliased_bytes;
     /* The collections that have begun and not ended; the first holds the documents. */
     struct {
-        const struct node *node, **end;
+        const papi_value_t *node, **end;
     } open[YAML_MAX_DEPTH + 1];
     int depth;
 };
@@ -44,7 +44,7 @@ static bool line_has_tab(const struct reader *reader, int wanted) {
 
 static int syntax_error(const struct reader *reader) {
     const yaml_parser_t *parser = &reader->parser;
-    struct node place = {.source = reader->source, .line = (int)parser->problem_mark.line + 1};
+    papi_value_t place = {.source = reader->source, .line = (int)parser->problem_mark.line + 1};
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) return fail_no_memory();
     if (parser->error == YAML_READER_ERROR) {
         place.line = line_at(reader, parser->problem_offset);
@@ -62,7 +62,7 @@ static const char *kept(struct reader *reader, const yaml_char_t *text, size_t l
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
-static int add_anchor(struct reader *reader, const struct node *node, const yaml_char_t *name) {
+static int add_anchor(struct reader *reader, const papi_value_t *node, const yaml_char_t *name) {
     if (!name) return PAPI_OK;
     if (++reader->anchor_count > YAML_MAX_ANCHORS)
         return fail_at(node, "a file may have %d anchors at most", YAML_MAX_ANCHORS);
@@ -76,7 +76,7 @@ static int add_anchor(struct reader *reader, const struct node *node, const yaml
 }
 
 /* Adds about what the node would take if written out, and stops once that is past the limit. */
-static bool can_repeat(struct reader *reader, const struct node *node) {
+static bool can_repeat(struct reader *reader, const papi_value_t *node) {
     reader->aliased_bytes += strlen(node->text) + 1;
     FOR_EACH_ITEM (part, node) {
         if (!can_repeat(reader, part)) return false;
@@ -84,7 +84,7 @@ static bool can_repeat(struct reader *reader, const struct node *node) {
     return reader->aliased_bytes <= YAML_MAX_ALIASED_BYTES;
 }
 
-static int read_alias(struct reader *reader, struct node *node, const char *name) {
+static int read_alias(struct reader *reader, papi_value_t *node, const char *name) {
     const struct anchor *anchor = reader->anchors;
     while (anchor && strcmp(anchor->name, name) != 0) anchor = anchor->older;
     if (!anchor) return fail_at(node, "the alias `*%.80s` follows no anchor of that name", name);
@@ -100,7 +100,7 @@ static int read_alias(struct reader *reader, struct node *node, const char *name
     return PAPI_OK;
 }
 
-static int read_scalar(struct reader *reader, struct node *node, const yaml_event_t *event) {
+static int read_scalar(struct reader *reader, papi_value_t *node, const yaml_event_t *event) {
     static const char *const nothing[] = {"", "~", "null", NULL};
     const char *text = kept(reader, event->data.scalar.value, event->data.scalar.length);
     if (!text) return fail_no_memory();
@@ -113,7 +113,7 @@ static int read_scalar(struct reader *reader, struct node *node, const yaml_even
     return add_anchor(reader, node, event->data.scalar.anchor);
 }
 
-static int open_collection(struct reader *reader, struct node *node, enum node_kind kind,
+static int open_collection(struct reader *reader, papi_value_t *node, int kind,
                            const yaml_char_t *anchor) {
     if (reader->depth == YAML_MAX_DEPTH)
         return fail_at(node, "lists and mappings may be nested %d deep at most", YAML_MAX_DEPTH);
@@ -134,9 +134,9 @@ static int read_event(struct reader *reader, const yaml_event_t *event) {
     case YAML_MAPPING_END_EVENT: reader->depth--; return PAPI_OK;
     default: return PAPI_OK;
     }
-    struct node *node = arena_take(reader->arena, sizeof *node);
+    papi_value_t *node = arena_take(reader->arena, sizeof *node);
     if (!node) return fail_no_memory();
-    *node = (struct node){
+    *node = (papi_value_t){
         .line = (int)event->start_mark.line + 1, .source = reader->source, .text = ""};
     *reader->open[reader->depth].end = node;
     reader->open[reader->depth].end = &node->next;
@@ -155,16 +155,16 @@ static int refuse_tag_directives(const struct reader *reader) {
     const char *end = reader->text + reader->size;
     for (const char *at = reader->text; (at = memmem(at, (size_t)(end - at), "%TAG", 4)); at++) {
         if (at > reader->text && at[-1] != '\n' && at[-1] != '\r') continue;
-        struct node place = {.source = reader->source,
-                             .line = line_at(reader, (size_t)(at - reader->text))};
+        papi_value_t place = {.source = reader->source,
+                              .line = line_at(reader, (size_t)(at - reader->text))};
         return fail_at(&place, "a manifest takes no %%TAG directive");
     }
     return PAPI_OK;
 }
 
 int read_yaml(struct arena **arena, const char *source, const char *text, size_t size,
-              struct node *documents) {
-    *documents = (struct node){.kind = NODE_LIST, .source = source, .text = ""};
+              papi_value_t *documents) {
+    *documents = (papi_value_t){.kind = NODE_LIST, .source = source, .text = ""};
     struct reader reader = {.arena = arena, .source = source, .text = text, .size = size};
     reader.open[0].end = &documents->first;
     if (!yaml_parser_initialize(&reader.parser)) return fail_no_memory();

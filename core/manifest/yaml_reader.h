@@ -9,6 +9,6 @@ enum { YAML_MAX_DEPTH = 8, YAML_MAX_ANCHORS = 256, YAML_MAX_ALIASED_BYTES = 256 
 
 /* Makes `documents` the list of the text's documents. `source` must last as long as the arena. */
 int read_yaml(struct arena **arena, const char *source, const char *text, size_t size,
-              struct node *documents);
+              papi_value_t *documents);
 
 #endif

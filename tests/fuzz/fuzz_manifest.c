@@ -19,7 +19,7 @@ static void check(const struct manifest *manifest) {
         entry_option_number(entry, "depth", 0, 9, &depth);
         if (!(depth >= 0 && depth <= 9)) abort();
         if (entry_option(entry, "depth", MANIFEST_MAX_ITEMS)) abort();
-        entry_check_options(entry, (const char *[]){"depth", NULL});
+        entry_check_options(entry, (const char *[]){"depth", NULL}, NULL);
     }
 }
 

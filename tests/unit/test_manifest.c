@@ -110,7 +110,6 @@ TEST(mistakes_are_refused_with_file_line_and_remedy) {
         {ALPHA "    enabled:no\n", "that begins on line 3"},
         {ALPHA "    options:\n      enabled: no\n", "/site:4: `enabled` is under `options`"},
         {ALPHA "    options: [a]\n", "/site:3: `options` must be a mapping"},
-        {ALPHA "    options: {a: {b: c}}\n", "/site:3: `a` must be a single value or a list"},
         {ALPHA "    library: [a]\n", "/site:3: `library` must be a single value"},
         {ALPHA "    description: \"a\\0b\"\n", "/site:3: a value may not hold a null"},
         {ALPHA "# caf\xe9\n", "/site:3: in"},
@@ -185,11 +184,12 @@ TEST(options_are_read_by_type) {
     assert_null(entry_option(alpha(), "hosts", 2));
 
     assert_ok(layers("", ""));
-    assert_ok(entry_check_options(alpha(), NULL));
-    assert_ok(entry_check_options(alpha(), (const char *[]){"hosts", "depth", NULL}));
-    assert_fails(entry_check_options(alpha(), (const char *[]){"depth", "host", NULL}), PAPI_EINVAL,
-                 "/base:6: unknown option `hosts`; did you mean `host`?");
-    assert_fails(entry_check_options(alpha(), (const char *[]){NULL}), PAPI_EINVAL, "are none");
+    assert_ok(entry_check_options(alpha(), NULL, NULL));
+    assert_ok(entry_check_options(alpha(), (const char *[]){"hosts", "depth", NULL}, NULL));
+    assert_fails(entry_check_options(alpha(), (const char *[]){"depth", "host", NULL}, NULL),
+                 PAPI_EINVAL, "/base:6: unknown option `hosts`; did you mean `host`?");
+    assert_fails(entry_check_options(alpha(), (const char *[]){NULL}, NULL), PAPI_EINVAL,
+                 "are none");
 }
 
 /* `piece` may print its number. */

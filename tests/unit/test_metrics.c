@@ -100,9 +100,8 @@ TEST(users_add_groups_and_hide_shipped_ones) {
     setenv("PAPI_GROUP_PATH", "own::absent:more/", 1);
     char list[1024] = "";
     assert_ok(papillon_visit_groups(load_and_list, list));
-    assert_string_equal(
-        list,
-        "branches caches energy extra flops gpu gpu_flops gpu_memory IPC memory os tlb topdown ");
+    assert_string_equal(list, "branches caches energy extra flops gpu gpu_flops gpu_memory io IPC "
+                              "job memory network os tlb topdown ");
     papillon_group_t *group;
     assert_ok(papillon_group_load("ipc", &group));
     assert_string_equal(group->description, "Mine");

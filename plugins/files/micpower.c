@@ -1,0 +1,3 @@
+#include "files/plugin.h"
+
+const char *const library_name = "micpower";

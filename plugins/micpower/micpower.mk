@@ -1,1 +1,0 @@
-$(eval $(call plugin,micpower,$(PLUGIN_FILES)))

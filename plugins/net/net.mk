@@ -1,1 +1,0 @@
-$(eval $(call plugin,net,$(PLUGIN_FILES)))
