@@ -11,5 +11,5 @@ loads() {
 
 check loads no_such_event 'mic perf_event perf_event_uncore topdown'
 check loads perf::PAGE-FAULTS perf_event
-check loads net:::no_such_event 'net perf_event'
-check loads lo:rx:bytes 'net perf_event perf_event_uncore topdown'
+check loads net:::no_such_event 'files perf_event'
+check loads lo:rx:bytes 'files perf_event perf_event_uncore topdown'
