@@ -3,7 +3,7 @@ version: 1
 # PAPI's components that have no plugin here. PAPI_DISABLE_COMPONENTS may name them.
 absent: [amd_smi, appio, bgpm, coretemp_freebsd, emon, example, host_micpower,
   intel_gpu, libmsr, lmsensors, mx, pcp, perfctr, perfmon2, perfnec, powercap_ppc,
-  rocm, rocm_smi, rocp_sdk, sde, sensors_ppc, vmware]
+  rocm, rocm_smi, rocp_sdk, sensors_ppc, vmware]
 components:
   - name: perf_event
     library: perf_event.so
@@ -143,6 +143,14 @@ components:
     library: files.so
     description: Energy and power of an HPE Cray node
     unprefixed_names: ["PM_ENERGY:*", "PM_POWER*:*", "PM_TEMPERATURE:*", PM_FRESHNESS]
+    init_class: after_threads
+    enabled: true
+    lazy: true
+
+  - name: sde
+    library: sde.so
+    description: Events that the program's libraries define through libsde
+    unprefixed_names: []
     init_class: after_threads
     enabled: true
     lazy: true

@@ -32,6 +32,9 @@ static int describe(struct planned_event *event, enum value_choice choice) {
     int status = PAPI_get_event_info(event->code, &info);
     if (status == PAPI_OK) status = papillon_event_scale(event->code, &event->scale, &unit);
     if (status != PAPI_OK) return status;
+    if (strcmp(unit, "pointer") == 0)
+        return papillon_fail(PAPI_ENOSUPP,
+                             "its value is an address, which means nothing in a report");
     const char *warning = strstr(info.note, "Warning: ");
     if (warning) problem("%s: %s", info.symbol, warning + strlen("Warning: "));
     event->component = info.component_index;

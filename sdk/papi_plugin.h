@@ -80,6 +80,9 @@ typedef struct papi_event {
     const char *device;
     /* Not 0 if `describe` would give another event for this name in another letter case. */
     int case_matters;
+    /* Not 0 if the event is named before it exists, so that `kind` and `data_type` are a guess. It
+     * reads as 0 until then; see host->settle. */
+    int provisional;
 } papi_event_t;
 
 /* Hands one event to the library. Stop and return its result if that is not PAPI_OK. */
@@ -307,6 +310,10 @@ struct papi_host {
     int (*value_choice)(const papi_value_t *value, const char *key, const char *const *words,
                         int *position);
     int (*value_formula)(const papi_value_t *value, const char *formula, size_t term_count);
+    /* Makes a provisional event, one of set->events, a counter or a gauge of that data type.
+     * Returns PAPI_EINVAL, without a message, if something already relies on the guess. Safe in a
+     * signal handler. */
+    int (*settle)(const papi_event_t *event, int kind, int data_type);
 };
 
 /* ---- The plugin ---- */

@@ -1,4 +1,4 @@
-$(eval $(call data,sdk,$(INCLUDE),$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/sdk/*.h $(srcdir)/sdk/papillon/*.h))))
+$(eval $(call data,sdk,$(INCLUDE),$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/sdk/*.h $(srcdir)/sdk/*.hpp $(srcdir)/sdk/*.f90 $(srcdir)/sdk/papillon/*.h))))
 
 # Paths are relative to the file that holds them, so that they hold in a moved installation.
 fill_in_paths = $(call say,GEN) sed -e 's|@ROOT@|$(call relative,$(@D),stage)|' -e 's|@VERSION@|$(VERSION)|' \

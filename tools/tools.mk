@@ -9,3 +9,5 @@ $(foreach name,papi_avail papi_component_avail papi_native_avail, \
 
 $(foreach name,papi_clockres papi_cost papi_multiplex_cost, \
     $(eval $(call command,$(name),tools/$(name).c $(call common,cost))))
+$(BIN)/papi_native_avail: $(LIBSDE)
+$(BIN)/papi_native_avail: LDLIBS += $(LIBSDE) -ldl

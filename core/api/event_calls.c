@@ -92,5 +92,6 @@ int papillon_event_kind(int code) {
     int result = event_enter(code, &event);
     if (result != PAPI_OK) return result;
     result = event_resolve(event);
+    event->spec.provisional = 0; /* the caller will rely on the answer */
     return library_leave(result == PAPI_OK ? event->spec.kind : result);
 }

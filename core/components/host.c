@@ -92,6 +92,14 @@ static void **thread_slot(const papi_host_t *host) {
 
 static void events_changed(const papi_host_t *host) { ((struct component *)host)->event_changes++; }
 
+static int settle(const papi_event_t *event, int kind, int data_type) {
+    if (!event->provisional || kind > PAPI_KIND_GAUGE) return PAPI_EINVAL;
+    papi_event_t *own = (papi_event_t *)event;
+    __atomic_store_n(&own->data_type, data_type, __ATOMIC_RELAXED);
+    __atomic_store_n(&own->kind, kind, __ATOMIC_RELAXED);
+    return PAPI_OK;
+}
+
 struct receiver {
     papi_emit_fn *emit;
     void *sink;
@@ -143,5 +151,6 @@ papi_host_t host_named(const char *name) {
                          .value_flag = value_flag,
                          .value_number = node_number,
                          .value_choice = value_choice,
-                         .value_formula = value_formula};
+                         .value_formula = value_formula,
+                         .settle = settle};
 }

@@ -96,6 +96,7 @@ static int find_terms(struct event *event, term_finder *find) {
                            "its terms belong to both %s and %s, and a set holds one "
                            "component's events",
                            event->terms[0]->component->host.name, term->component->host.name);
+        term->spec.provisional = 0; /* the formula relies on its kind */
         event->terms[event->term_count++] = term;
         event->leaf_count += term->leaf_count;
         event->depth = MAX(event->depth, term->depth + 1);

@@ -48,7 +48,8 @@ static void choose_read_method(struct set *set) {
     bool integers = true, sums = true, one_each = set->native_count == set->member_count;
     for (size_t i = 0; i < set->native_count; i++)
         integers &= set->natives[i]->kind == PAPI_KIND_COUNTER && !set->natives[i]->wrap &&
-                    set->natives[i]->data_type != PAPI_DATATYPE_FP64;
+                    set->natives[i]->data_type != PAPI_DATATYPE_FP64 &&
+                    !set->natives[i]->provisional;
     for (size_t i = 0; i < set->member_count; i++) {
         sums &= set->members[i].is_weighted_sum;
         one_each &= set->leaves[i].ends_member && set->leaves[i].weight == 1;

@@ -93,13 +93,15 @@ static void signal_member(struct set *set, size_t native, void *context) {
 /* Returns whether the signal came from one of this thread's sets. */
 static bool dispatch(const siginfo_t *info, void *context) {
     for (struct set *set = this_thread->watched_sets; set; set = set->watches->next) {
+        if (!set->watches->active || info->si_code != SI_TIMER || !set->watches->has_timer ||
+            info->si_value.sival_int != set->handle)
+            continue;
+        poll_members(set, context);
+        return true;
+    }
+    for (struct set *set = this_thread->watched_sets; set; set = set->watches->next) {
         const papi_plugin_t *plugin = &set->component->plugin;
         if (!set->watches->active) continue;
-        if (info->si_code == SI_TIMER) {
-            if (!set->watches->has_timer || info->si_value.sival_int != set->handle) continue;
-            poll_members(set, context);
-            return true;
-        }
         int native =
             set->watches->periods && plugin->on_signal ? plugin->on_signal(&set->plugin, info) : -1;
         if (native == PAPI_SIGNAL_DROPPED) return true;

@@ -1,7 +1,12 @@
 #include "common/listing/native_avail.h"
 #include "other_cpu.h"
 
+#include <dlfcn.h>
+#include <sde_lib.h>
+#include <unistd.h>
+
 static const char *other_cpu, *chip;
+static text_list_t sde_libraries;
 
 static const option_t options[] = {
     {0, "cpu", "NAME",
@@ -12,6 +17,9 @@ static const option_t options[] = {
      "List the counters of an NVIDIA chip, such as GH100, without the device. An unknown CHIP "
      "prints the known ones.",
      .text = &chip},
+    {0, "sde", "LIBRARY",
+     "List the software-defined events of a shared library. It may be written -sde, and repeated.",
+     .list = &sde_libraries},
     {0}};
 
 static const tool_t tool = {
@@ -44,10 +52,41 @@ static void list_chip(void) {
     list_native_events(this_machine(), index, "");
 }
 
+static void register_events_of(const char *name) {
+    char *path =
+        tool_format("%s%s", !strchr(name, '/') && access(name, F_OK) == 0 ? "./" : "", name);
+    void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+    if (!library) tool_fail("%s", dlerror());
+    __typeof__(papi_sde_hook_list_events) *hook = dlsym(library, "papi_sde_hook_list_events");
+    papi_sde_fptr_struct_t functions;
+    POPULATE_SDE_FPTR_STRUCT(functions);
+    if (hook)
+        hook(&functions);
+    else
+        tool_warn("%s does not define papi_sde_hook_list_events, so only what it registers when it "
+                  "is loaded is listed",
+                  name);
+    free(path);
+}
+
+static void list_software_defined(void) {
+    for (size_t i = 0; i < sde_libraries.count; i++) register_events_of(sde_libraries.items[i]);
+    tool_start_library();
+    int index = PAPI_get_component_index("sde");
+    tool_check(index < 0 ? index : PAPI_OK, "cannot list software-defined events");
+    list_native_events(this_machine(), index, "");
+}
+
 int main(int argc, char **argv) {
+    for (int i = 1; i < argc; i++)
+        if (strcmp(argv[i], "-sde") == 0) argv[i] = "--sde";
     tool_begin(&tool, argc, argv);
     if (other_cpu) {
         show_other_cpu(other_cpu);
+        return 0;
+    }
+    if (sde_libraries.count > 0) {
+        list_software_defined();
         return 0;
     }
     if (chip) {
