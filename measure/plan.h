@@ -92,4 +92,10 @@ void plan_remove_metric(struct planned_metric **link);
 /* For a plan on the heap that no collector uses. */
 void plan_free(struct plan *plan);
 
+/* Whether the event takes its turns with the one before it. */
+static inline bool plan_continues_group(const struct plan *plan, size_t position) {
+    unsigned group = plan->events[position]->counter_group;
+    return group && position > 0 && plan->events[position - 1]->counter_group == group;
+}
+
 #endif

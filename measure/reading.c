@@ -153,7 +153,7 @@ static double share_of(const struct plan *plan, const long long *growth, size_t 
 }
 
 /* Turns that come round all the time are a fair sample. They are not if the event had none for a
- * long stretch. Nor are they if the counters were mostly in other hands: among events that take
+ * long stretch. Nor are they if the counters were mostly in other hands: among groups that take
  * turns only with each other one is always counting, so their shares add up to 1 or more. */
 static bool is_starved(const struct plan *plan, const long long *growth, size_t position) {
     static const double MOST_STARVED = 0.05, LEAST_SUM_OF_SHARES = 0.25;
@@ -164,7 +164,8 @@ static bool is_starved(const struct plan *plan, const long long *growth, size_t 
         return true;
     for (size_t i = 0; i < plan->count && sum < LEAST_SUM_OF_SHARES; i++) {
         double other = share_of(plan, growth, i);
-        if (other < 1 && plan->events[i]->may_take_turns) sum += other;
+        if (other < 1 && plan->events[i]->may_take_turns && !plan_continues_group(plan, i))
+            sum += other;
     }
     return share > 0 && sum < LEAST_SUM_OF_SHARES;
 }
@@ -223,14 +224,19 @@ void reading_scale(const struct plan *plan, const long long *growth, double *val
 }
 
 void reading_explain_gaps(const struct plan *plan, const long long *growth) {
+    size_t starved = 0, first = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (is_starved(plan, growth, i) && starved++ == 0) first = i;
+    if (starved > 0)
+        problem("%.900s has no value where other event sets or programs kept it off the counters, "
+                "since the "
+                "time that it counted cannot stand for the rest%s; count it without them, as with "
+                "PAPI_EVENTS=NONE "
+                "for a command that has regions",
+                plan->events[first]->key, starved > 1 ? ", and nor have further events" : "");
     for (size_t i = 0; i < plan->count; i++) {
         const char *key = plan->events[i]->key;
-        if (is_starved(plan, growth, i))
-            problem("%.900s has no value where other event sets or programs kept it off the "
-                    "counters, since the time that it counted cannot stand for the rest; count it "
-                    "without them",
-                    key);
-        else if (is_divided(plan, growth, i))
+        if (is_divided(plan, growth, i))
             problem(
                 "%.900s is a mean or a ratio, and its values over several intervals do not give "
                 "that over all, so it has one only for a single visit or interval with no "

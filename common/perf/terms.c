@@ -150,6 +150,14 @@ static perf_source_t source_of(const perf_pmu_t *pmu) {
     return pmu->type == PERF_TYPE_SOFTWARE ? PERF_SOURCE_SOFTWARE : PERF_SOURCE_DEVICE;
 }
 
+/* perf has shorter names for two of the generic events. */
+static const char *sysfs_name(const perf_pmu_t *pmu, const char *term) {
+    if (strncmp(pmu->name, "cpu", 3) != 0) return term;
+    return ascii_equal(term, "cycles")     ? "cpu-cycles"
+           : ascii_equal(term, "branches") ? "branch-instructions"
+                                           : term;
+}
+
 int perf_pmu_encode(const perf_pmu_t *pmu, const char *terms, perf_code_t *code) {
     *code = PERF_CODE_INIT;
     code->source = source_of(pmu);
@@ -163,7 +171,8 @@ int perf_pmu_encode(const perf_pmu_t *pmu, const char *terms, perf_code_t *code)
     for (char *term; (term = next_term(&list, &value));) {
         if (value && ascii_equal(term, "name")) continue; /* a label for perf's own output */
         int result = set_term(&encoder, term, value);
-        if (result == NOT_THERE && !value) result = set_named_event(&encoder, term), named++;
+        if (result == NOT_THERE && !value)
+            result = set_named_event(&encoder, sysfs_name(pmu, term)), named++;
         if (result != PAPI_OK) return result == NOT_THERE ? unknown_term(&encoder, term) : result;
         given++;
     }

@@ -14,7 +14,7 @@ static void print_node(FILE *stream, const struct topdown_node *node, int width)
     if (isnan(node->value))
         fprintf(stream, " %9s", "no value");
     else
-        fprintf(stream, " %8.1f%%", node->value);
+        fprintf(stream, " %8.1f%%", fabs(node->value) < 0.05 ? 0 : node->value);
     fprintf(stream, "%s%s\n",
             node->is_over         ? " *"
             : node->is_bottleneck ? "  "

@@ -142,8 +142,9 @@ const struct topdown_node *topdown_judge(struct topdown *all, size_t first,
         if (!isnan(node->value) && has_values(all, first)) continue;
         snprintf(sentence, TOPDOWN_SENTENCE_SIZE, "No bottleneck can be named, since %s %s.",
                  node->label,
-                 node->share > 0 ? "has no value"
-                                 : "was never counted; its events need a longer run");
+                 node->share > 0
+                     ? "has no value"
+                     : "was never counted; its events need free counters, or a longer run");
         return NULL;
     }
     size_t count = find_path(all->nodes + first, end, retiring, path), length = 0;

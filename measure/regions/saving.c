@@ -13,6 +13,7 @@
 #include "measure/run_folder.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static struct report report;
@@ -193,4 +194,16 @@ __attribute__((destructor)) static void write_at_exit(void) {
     const char *cut_short = has_open_region() ? fatal_signal_handled_here() : NULL;
     write_in_turn((struct occasion){.cut_short = cut_short});
     while (is_dying) nap();
+}
+
+static void write_at_second_exit(__attribute__((unused)) int status,
+                                 __attribute__((unused)) void *unused) {
+    if (owner == getpid() && fatal_signal_handled_here()) write_at_exit();
+}
+
+/* `timeout` and some launchers send a signal twice, and two threads may then call exit. The second
+ * passes over the destructors, which the first has taken, and would end the process in mid-write.
+ * What is registered this early comes after them. */
+__attribute__((constructor)) static void expect_second_exit(void) {
+    on_exit(write_at_second_exit, NULL);
 }

@@ -50,6 +50,12 @@ an_earlier_result_does_not_pass_for_this_one() {
     run 1 papi_report papi_stat_output
 }
 
+the_files_of_a_larger_job_are_moved_aside() {
+    PMI_RANK=2 PMI_SIZE=3 papi_stat -o result.txt true
+    PMI_RANK=0 PMI_SIZE=2 papi_stat -o result.txt true
+    equal "$(echo result*)" "result.0.txt result.2.txt.old"
+}
+
 it_refuses_at_once_if_it_could_not_save() {
     : >file
     PAPI_OUTPUT_DIRECTORY=./file run 125 papi_stat --save touch ran
@@ -94,6 +100,7 @@ check a_fatal_signal_leaves_the_counts XCPU 152
 check a_kill_after_a_warning_leaves_them_too
 check checkpoints_are_saved
 check an_earlier_result_does_not_pass_for_this_one
+check the_files_of_a_larger_job_are_moved_aside
 check it_refuses_at_once_if_it_could_not_save
 check closed_standard_descriptors_do_no_harm
 check a_hard_process_can_be_attached still 300

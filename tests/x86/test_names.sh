@@ -26,6 +26,7 @@ terms_fill_the_bits_that_sysfs_names() {
     rates_are '1 2 3 4' "$count" -w instructions 'cpu/event=0x1a0, umask=30/' \
         CPU/Instructions,inv,cmask=2/u cpu/config=0x76,name=mine/
     rates_are '1 5' "$count" -w instructions r00c3:cpu=0
+    rates_are '1 4' "$count" -w instructions cpu/cycles/
     run 0 "$count" -l
     has out '^cpu/instructions/$'
 }

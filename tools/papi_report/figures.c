@@ -180,7 +180,8 @@ const struct region **longest_of(const void *regions, size_t *count, size_t most
 
 static bool matches(const char *pattern, const struct column *column) {
     return column->kind != KIND_VARIABLE &&
-           (ascii_equal(pattern, column->name) || ascii_matches(pattern, column->name));
+           (ascii_equal(pattern, column->name) || ascii_matches(pattern, column->name) ||
+            (strstr(column->name, ":::") && ascii_equal(pattern, strstr(column->name, ":::") + 3)));
 }
 
 struct view view_new(const struct run *run, const text_list_t *patterns, size_t depth) {

@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -74,7 +75,20 @@ static bool holds_run(const char *path) {
     return is_found;
 }
 
+/* They may be of another version of the program, so they are no repeats unless the user says so. */
+static void mention_earlier_runs(const char *path) {
+    char *pattern = tool_format("%s/papi_*_output-[0-9]*", path);
+    glob_t found;
+    if (glob(pattern, GLOB_ONLYDIR, NULL, &found) == 0)
+        tool_warn("note: only the latest run in %s is taken; for all, name %s/papi_*_output*, with "
+                  "`vs` between the sides",
+                  path, path);
+    globfree(&found);
+    free(pattern);
+}
+
 void list_repeats(const char *path, text_list_t *repeats) {
+    mention_earlier_runs(path);
     size_t before = repeats->count;
     struct dirent **entries = NULL;
     int count = holds_run(path) ? 0 : scandir(path, &entries, is_visible, versionsort);

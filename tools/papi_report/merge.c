@@ -153,7 +153,7 @@ static void close_thread(struct merger *merger, uint32_t place) {
         for (size_t i = 0; i < run->column_count; i++) {
             struct amount *own = &amounts->in[i];
             own->nanoseconds = time->value[INCLUSIVE];
-            if (own->share < 1 && own->share < cell_of(region, i)->share)
+            if (own->share > 0 && own->share < 1 && own->share < cell_of(region, i)->share)
                 cell_to_change(run, region, i)->share = own->share;
             /* Rounded times and estimates of inner regions can add up to more than the outer. */
             if (!run->columns[i]->is_level && own->value[EXCLUSIVE] < 0 &&

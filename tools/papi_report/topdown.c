@@ -63,7 +63,8 @@ static void print_node(const struct topdown_node *node) {
            node->is_bottleneck ? "<b>" : "");
     print_escaped(node->label);
     printf("%s</span><span>", node->is_bottleneck ? "</b>" : "");
-    if (!isnan(node->value)) printf("%s%.1f%%", node->share < 1 ? "~" : "", node->value);
+    if (!isnan(node->value))
+        printf("%s%.1f%%", node->share < 1 ? "~" : "", fabs(node->value) < 0.05 ? 0 : node->value);
     printf("%s</span><div>", isnan(node->value) ? "no value" : "");
     if (node->value > 0)
         printf("<i class=\"%s\" style=\"width:%.2f%%\"></i>",

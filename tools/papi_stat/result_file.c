@@ -50,11 +50,24 @@ static void check_stream(const struct result_file *file) {
     fail_to_write(file);
 }
 
+/* An earlier job may have had more ranks. */
+static void retire_further_ranks(const char *name, struct run run) {
+    for (run.rank = run.ranks;; run.rank++) {
+        struct result_file file = {.path = path_for_rank(name, &run), .is_plain = true};
+        bool exists = access(file.path, F_OK) == 0;
+        if (exists) result_file_retire(&file);
+        free(file.path);
+        if (!exists) return;
+    }
+}
+
 struct result_file result_file_find(const char *name, const struct run *run) {
     struct result_file file = {.stream = name ? stdout : stderr};
     if (name && strcmp(name, "-") != 0) {
         file.path = path_for_rank(name, run);
         file.is_plain = !is_shared(file.path);
+        if (file.is_plain && run->rank == 0 && run->ranks > 1 && !is_shared(name))
+            retire_further_ranks(name, *run);
         file.stream = file.is_plain ? NULL : fopen(file.path, "ae");
         if (!file.is_plain && !file.stream) fail_to_write(&file);
     }
