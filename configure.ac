@@ -17,6 +17,11 @@ AC_CHECK_TOOL([OBJCOPY], [objcopy])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
+dnl gcc 8 takes a compound literal among designated initialisers for a positional one.
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+struct pair { const int *first; int second; } pair = {.first = (const int[]){1}};]])],
+                  [], [WERROR="$WERROR -Wno-missing-field-initializers"])
 AC_ARG_ENABLE([tests], [AS_HELP_STRING([--disable-tests], [do without cmocka and "make check"])])
 
 dnl NEED_LIBRARY(NAME, HEADER, LIBRARY, FUNCTION, DEBIAN-PACKAGE, RPM-PACKAGE)
@@ -42,6 +47,19 @@ AS_IF([test -n "$missing_names"], [AC_MSG_ERROR([not found:$missing_names
   Debian, Ubuntu: apt-get install$missing_deb
   Fedora, RHEL:   dnf install$missing_rpm
   For a copy elsewhere, set CPPFLAGS and LDFLAGS.])])
+
+AC_CHECK_FUNC([dlopen], [AC_SUBST([LIBC_HAS_DLOPEN], [yes])])
+
+AC_ARG_ENABLE([libpfm-links], [AS_HELP_STRING([--enable-libpfm-links],
+    [link libpfm4 and its headers into the prefix, where some builds look for them])])
+AS_IF([test "x$enable_libpfm_links" = xyes], [
+    pfm_header=$(echo '#include <perfmon/pfmlib.h>' | $CC $CPPFLAGS -M -xc - | tr ' ' '\n' | grep '/perfmon/pfmlib.h$')
+    pfm_library=$($CC $CFLAGS $LDFLAGS -shared -o conftest.so -xc /dev/null -lpfm -Wl,--trace | grep -o '[[^(]]*/libpfm[[.]][[a-z]]*')
+    rm -f conftest.so
+    AS_IF([test -f "$pfm_header" && test -f "$pfm_library"], [], [AC_MSG_ERROR([cannot tell where libpfm4 is])])
+    AC_SUBST([PFM_HEADERS], [$(realpath "$(dirname "$pfm_header")")])
+    AC_SUBST([PFM_LIB], [$(realpath "$(dirname "$pfm_library")")])
+])
 
 AC_ARG_VAR([PAPI_CUDA_ROOT], [CUDA toolkit whose headers come before those of the nvcc on the path])
 AC_ARG_WITH([cuda], [AS_HELP_STRING([--without-cuda], [build nothing that needs NVIDIA's headers])])

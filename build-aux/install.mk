@@ -15,16 +15,18 @@ install: all
 	@set -e; for file in $(PLAIN_FILES); do \
 	    target="$(call installed,$$file)"; \
 	    install -d "$${target%/*}"; \
-	    if [ -L stage/$$file ]; then cp -Pf stage/$$file "$$target"; \
+	    if [ -L stage/$$file ]; then cp -PfT stage/$$file "$$target"; \
 	    elif [ -x stage/$$file ]; then install -m 755 stage/$$file "$$target"; \
 	    else install -m 644 stage/$$file "$$target"; fi; \
 	done
+	@[ ! -e $(LIB)/libpapi-static.a ] || \
+	    sed -i 's|"$(abspath stage)/|"$(INSTALL_ROOT)/|' "$(call installed,$(LIB)/libpapi.a)"
 	@echo "installed in $(DESTDIR)$(INSTALL_ROOT)"
 
 uninstall:
 	@$(manifest_is_edited) || rm -f "$(call installed,$(SITE_MANIFEST))"
 	@for file in $(PLAIN_FILES); do rm -f "$(call installed,$$file)"; done
-	@for folder in $(patsubst stage/%,%,$(INCLUDE)/papillon $(addsuffix /papi,$(LIB) $(DATA) $(ETC))); do \
+	@for folder in $(patsubst stage/%,%,$(INCLUDE)/papillon $(DATA)/modulefiles/papillon $(DATA)/doc/papillon $(addsuffix /papi,$(LIB) $(DATA) $(ETC))); do \
 	    [ ! -d "$(call installed,$$folder)" ] || find "$(call installed,$$folder)" -type d -empty -delete; \
 	done
 

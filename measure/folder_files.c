@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* ---- Opening ---- */
@@ -57,7 +58,7 @@ struct listing {
 static const char *next_name(struct listing *listing) {
     if (listing->at >= listing->length) {
         listing->at = 0;
-        listing->length = getdents64(listing->folder, listing->entries, sizeof listing->entries);
+        listing->length = syscall(SYS_getdents64, listing->folder, listing->entries, sizeof listing->entries);
         if (listing->length <= 0) return NULL;
     }
     const struct dirent64 *entry = (const struct dirent64 *)(listing->entries + listing->at);

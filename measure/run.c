@@ -55,7 +55,7 @@ static void find_proxy(void) {
 
 /* At load time, so that children forked before the first region agree, and before MPI_Finalize
  * closes the socket. */
-__attribute__((constructor)) static void note_beginning(void) {
+__attribute__((constructor(101))) static void note_beginning(void) {
     int saved_errno = errno;
     clock_gettime(CLOCK_REALTIME, &began);
     began_ticks = ticks_now();

@@ -2,6 +2,7 @@
  * operation of the file system, and a process that loses a race looks again. */
 #include "measure/run_folder.h"
 
+#include "common/ascii.h"
 #include "common/message/message.h"
 #include "measure/folder_files.h"
 #include "measure/problems.h"
@@ -23,9 +24,21 @@ enum {
 
 /* Functions that return an int here return 0 or an errno value. */
 
+/* Looked up beforehand, since strerror may lock, and load a translation. */
+static const char *error_texts[EHWPOISON + 1];
+
+static void look_up_errors(void) {
+    locale_t before = ascii_locale_begin();
+    for (int error = 1; error <= EHWPOISON; error++) {
+        char unknown[32];
+        const char *text = strerror_r(error, unknown, sizeof unknown);
+        error_texts[error] = text == unknown ? NULL : text;
+    }
+    ascii_locale_end(before);
+}
+
 static const char *error_text(int error) {
-    const char *text = strerrordesc_np(error); /* strerror may load a translation */
-    return text ? text : "unknown error";
+    return error > 0 && error <= EHWPOISON && error_texts[error] ? error_texts[error] : "unknown error";
 }
 
 /* ---- Entering the folder's parent ---- */
@@ -68,6 +81,7 @@ static int check_writable(const char *folder) {
 }
 
 char *run_folder_locate(const char *name) {
+    look_up_errors();
     const char *base = secure_getenv("PAPI_OUTPUT_DIRECTORY");
     if (!base) base = "";
     char *here = *base == '/' ? NULL : getcwd(NULL, 0), *folder = NULL;

@@ -36,7 +36,7 @@ void write_guard_end(const struct write_guard *guard) {
 
 static bool was_closed[STDERR_FILENO + 1];
 
-__attribute__((constructor)) static void note_closed_descriptors(void) {
+__attribute__((constructor(101))) static void note_closed_descriptors(void) {
     int saved_errno = errno;
     for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         was_closed[descriptor] = fcntl(descriptor, F_GETFD) < 0;

@@ -85,6 +85,6 @@ static void after_fork_in_child(void) {
     lock_release_after(leave_the_parent);
 }
 
-__attribute__((constructor)) static void watch_for_forks(void) {
+__attribute__((constructor(101))) static void watch_for_forks(void) {
     pthread_atfork(lock_acquire_for_fork, lock_release, after_fork_in_child);
 }

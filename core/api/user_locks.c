@@ -8,7 +8,7 @@
 static pthread_mutex_t mutexes[PAPI_NUM_LOCK];
 
 /* Checked and robust, so that neither a second lock nor a holder's death hangs the program. */
-__attribute__((constructor)) void user_locks_after_fork(void) {
+__attribute__((constructor(101))) void user_locks_after_fork(void) {
     pthread_mutexattr_t attributes;
     pthread_mutexattr_init(&attributes);
     pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ERRORCHECK);

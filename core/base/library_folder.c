@@ -8,7 +8,7 @@
 static char folder[PATH_MAX];
 
 /* At load time, because the loader's path may be relative to a working directory that changes. */
-__attribute__((constructor)) static void find_own_folder(void) {
+__attribute__((constructor(101))) static void find_own_folder(void) {
     Dl_info self;
     if (dladdr(folder, &self) && realpath(self.dli_fname, folder)) *strrchr(folder, '/') = '\0';
 }

@@ -65,7 +65,7 @@ static void after_fork(void) {
     lock_release();
 }
 
-__attribute__((constructor)) static void watch_for_forks(void) {
+__attribute__((constructor(101))) static void watch_for_forks(void) {
     pthread_atfork(before_fork, after_fork, after_fork);
 }
 

@@ -2,6 +2,7 @@
 #include "manifest/yaml_reader.h"
 
 #include <string.h>
+#include <errno.h>
 #include <yaml.h>
 
 struct anchor {
@@ -167,7 +168,8 @@ int read_yaml(struct arena **arena, const char *source, const char *text, size_t
     *documents = (papi_value_t){.kind = NODE_LIST, .source = source, .text = ""};
     struct reader reader = {.arena = arena, .source = source, .text = text, .size = size};
     reader.open[0].end = &documents->first;
-    if (!yaml_parser_initialize(&reader.parser)) return fail_no_memory();
+    /* In libpapi.a it can also fail to be loaded, and has then said why. */
+    if (!yaml_parser_initialize(&reader.parser)) return errno == ENOMEM ? fail_no_memory() : PAPI_ESYS;
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
 
     int status = refuse_tag_directives(&reader);

@@ -18,11 +18,19 @@ static struct state {
     pthread_cond_t wake;
     size_t live_threads;
     bool is_running;
-} state = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .live_threads = 0};
+} state;
+
+__attribute__((constructor(101))) static void renew_state(void) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    state = (struct state){.lock = PTHREAD_MUTEX_INITIALIZER};
+    pthread_cond_init(&state.wake, &attributes);
+}
 
 static void wait_until(long long nanoseconds) {
     struct timespec until = {nanoseconds / SECOND, nanoseconds % SECOND};
-    pthread_cond_clockwait(&state.wake, &state.lock, CLOCK_MONOTONIC, &until);
+    pthread_cond_timedwait(&state.wake, &state.lock, &until);
 }
 
 static bool main_goes_on(void) {
@@ -78,5 +86,5 @@ void checkpoints_remove_thread(void) {
 }
 
 void checkpoints_after_fork(void) {
-    state = (struct state){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .live_threads = 0};
+    renew_state();
 }

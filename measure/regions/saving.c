@@ -14,6 +14,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static struct report report;
@@ -56,7 +57,7 @@ static bool begin_turn(struct turn *turn, bool is_in_haste) {
     pthread_sigmask(SIG_SETMASK, &all, &turn->mask);
     write_guard_begin(&turn->guard);
     papillon_mute_errors();
-    pid_t own = gettid(), other = 0;
+    pid_t own = (pid_t)syscall(SYS_gettid), other = 0;
     for (int naps = 0; !(turn->is_taken = atomic_compare_exchange_strong(&writer, &other, own));
          naps += is_in_haste, other = 0) {
         if (other == own || naps == MOST_NAPS) break;
@@ -185,9 +186,10 @@ static bool has_open_region(void) {
     return false;
 }
 
-/* A destructor runs after the program's exit handlers, which may hold regions too. A program that
+/* A destructor runs after the program's exit handlers, which may hold regions too, and in
+ * libpapi.a its priority puts it after the program's destructors. A program that
  * exits from its own handler of a fatal signal, in the middle of its regions, was cut short too. */
-__attribute__((destructor)) static void write_at_exit(void) {
+__attribute__((destructor(101))) static void write_at_exit(void) {
     if (owner != getpid()) return;
     session_end();
     if (choices.prints_report) fflush_unlocked(stdout); /* as exit is about to */
@@ -204,6 +206,6 @@ static void write_at_second_exit(__attribute__((unused)) int status,
 /* `timeout` and some launchers send a signal twice, and two threads may then call exit. The second
  * passes over the destructors, which the first has taken, and would end the process in mid-write.
  * What is registered this early comes after them. */
-__attribute__((constructor)) static void expect_second_exit(void) {
+__attribute__((constructor(101))) static void expect_second_exit(void) {
     on_exit(write_at_second_exit, NULL);
 }

@@ -86,16 +86,45 @@ old_and_new_clients_share_a_process_in_either_order() {
 }
 
 the_archive_loads_plugins_and_shows_only_public_names() {
-    # shellcheck disable=SC2046
-    client count count_faults.c "$INCLUDE" libpapi.a $(sed -n 's/^Libs.private: //p' "$LIB/pkgconfig/papi.pc" |
-        sed 's/-Wl[^ ]*//')
+    client count count_faults.c "$INCLUDE" libpapi.a
     needs count >needed
     lacks needed libpapi
     equal "$(./count)" 1000
-    nm --defined-only --extern-only "$LIB/libpapi.a" | awk 'NF == 3 { print $3 }' | sort >archived
+    nm --defined-only --extern-only "$(find "$LIB" -name libpapi.a -o -name libpapi-static.a | sort | head -n 1)" | awk 'NF == 3 { print $3 }' | sort >archived
     exported "$LIB/libpapi.so" | diff - archived
 }
 
+the_archive_reports_regions_in_constructors_and_destructors() {
+    cat >edges.c <<'END'
+#include <papi.h>
+static void visit(const char *name) { PAPI_hl_region_begin(name), PAPI_hl_region_end(name); }
+__attribute__((constructor)) static void first(void) { visit("first"); }
+__attribute__((destructor)) static void last(void) { visit("last"); }
+int main(void) { return 0; }
+END
+    compile -I"$INCLUDE" edges.c "$LIB/libpapi.a" -Wl,-rpath,"$LIB"
+    PAPI_EVENTS=perf::PAGE-FAULTS ./a.out
+    equal "$(jq -r '.threads[].regions[].name' papi_hl_output/* | xargs)" "first last"
+}
+
+a_fully_static_program_is_told_when_it_is_linked() {
+    case $CFLAGS in *-fsanitize*) skip "a sanitizer cannot be linked statically" ;; esac
+    run 1 compile -static -I"$INCLUDE" "$FIXTURES/count_faults.c" "$LIB/libpapi.a"
+    has err 'link_without_the_option_static'
+}
+
+the_library_alone_says_what_it_lacks() {
+    mkdir -p alone/lib
+    cp "$LIB/libpapi.so.7.2" alone/lib
+    printf '#include <papi.h>\nint main(void) { PAPI_library_init(PAPI_VER_CURRENT); PAPI_perror(""); }\n' >init.c
+    compile -I"$INCLUDE" init.c alone/lib/libpapi.so.7.2 -Wl,-rpath,"$PWD/alone/lib"
+    run 0 ./a.out
+    has err 'copied alone.*alone/lib/papi'
+}
+
+check the_archive_reports_regions_in_constructors_and_destructors
+check a_fully_static_program_is_told_when_it_is_linked
+check the_library_alone_says_what_it_lacks
 check an_old_client_counts_and_sees_its_own_layouts
 check a_client_with_papis_own_old_header_sees_the_same
 check papis_own_tools_run_on_this_library

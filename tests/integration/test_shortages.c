@@ -65,6 +65,7 @@ void free(void *block) {
 
 /* ---- System calls: a second thread answers each of the first one's ---- */
 
+#ifdef SECCOMP_USER_NOTIF_FLAG_CONTINUE
 static atomic_int listener = -1;
 
 static bool can_fail(int number) {
@@ -98,6 +99,9 @@ static void intercept_system_calls(void) {
                             &(struct sock_fprog){1, &notify});
     if (listener < 0) _exit(NO_SECCOMP);
 }
+#else
+static void intercept_system_calls(void) { _exit(NO_SECCOMP); }
+#endif
 
 /* ---- The program ---- */
 

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct state {
@@ -71,7 +72,7 @@ static int faulty_open(papi_set_t *set) {
     struct state *state = calloc(1, sizeof *state);
     if (!state) return set->host->fail(PAPI_ENOMEM, "out of memory");
     state->descriptor = open("/dev/null", has("inheritable") ? O_RDONLY : O_RDONLY | O_CLOEXEC);
-    state->opener = gettid();
+    state->opener = (pid_t)syscall(SYS_gettid);
     state->is_off = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     set->state = state;
     if (has("one_state")) only_state = state;
@@ -103,7 +104,7 @@ static int faulty_read(papi_set_t *set, papi_sample_t *samples) {
     struct state *state = set->state;
     if (has("crashes") || (has("one_state") && !only_state)) raise(SIGSEGV);
     if (has("allocates")) free(lost = malloc(1));
-    if (has("own_thread") && state->opener != gettid())
+    if (has("own_thread") && state->opener != (pid_t)syscall(SYS_gettid))
         return set->host->fail(PAPI_EINVAL, "this is not the thread that opened the set");
     if (has("locks")) {
         pthread_mutex_lock(&lock);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { WORK, PEAK, FLOOR, HEAT, LATE, STALLS, EVENTS, COUNTERS = 4 };
@@ -37,7 +38,7 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     if (host->option(host, "echo", 2))
         return host->fail(PAPI_ENOSUPP, "%s: %s|%s|%s", host->name, host->option(host, "echo", 0),
                           host->option(host, "echo", 1), host->option(host, "echo", 2));
-    if (has("main_thread") && gettid() != getpid())
+    if (has("main_thread") && (pid_t)syscall(SYS_gettid) != getpid())
         return host->fail(PAPI_ECMP, "the driver wants the main thread");
     int hotplug = 0, status = host->option_flag(host, "hotplug", &hotplug);
     if (status != PAPI_OK) return status;
@@ -104,7 +105,7 @@ static int open_session(papi_set_t *set) {
     if (status != PAPI_OK) return status;
     struct session *session = set->state = malloc(sizeof *session);
     if (!session) return set->host->fail(PAPI_ENOMEM, "out of memory");
-    *session = (struct session){gettid(), 0, UINT64_MAX};
+    *session = (struct session){(pid_t)syscall(SYS_gettid), 0, UINT64_MAX};
     device->is_taken = true;
     return PAPI_OK;
 }
@@ -125,7 +126,7 @@ static int read_session(papi_set_t *set, papi_sample_t *samples) {
     struct session *session = set->state;
     if (!is_driver_up) return set->host->fail(PAPI_ECMP, "the driver is down");
     if (has("gives_up") && usleep(100000) != 0) return set->host->fail(PAPI_ESYS, "interrupted");
-    if (has("own_thread") && session->opener != gettid())
+    if (has("own_thread") && session->opener != (pid_t)syscall(SYS_gettid))
         return set->host->fail(PAPI_EINVAL, "this is not the thread that opened the set");
     uint64_t level = 1 + ++device->ticks * 37 % 101;
     bool is_asleep = device->ticks % 7 == 0;

@@ -7,7 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* cmocka 2 deprecates what cmocka 1 has no other name for, and takes the name of an operation. */
+#define CMOCKA_DISABLE_DEPRECTATION_WARNINGS
 #include <cmocka.h>
+#undef stop
 #include <papillon.h>
 #include <string.h>
 
@@ -40,5 +43,9 @@
         assert_returns(call, code);                                                                \
         assert_contains(papillon_error_detail(), words);                                           \
     } while (0)
+
+#if !__GLIBC_PREREQ(2, 33)
+#define mallinfo2 mallinfo
+#endif
 
 #endif

@@ -14,6 +14,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifndef SYS_pidfd_open /* from Linux 5.3 on, with this number on both architectures */
+#define SYS_pidfd_open 434
+#endif
+
 enum { CANNOT_RUN = 126, NOT_FOUND = 127, KILLED = 128, ASKING_NANOSECONDS = 50000000 };
 
 static int signal_queue;

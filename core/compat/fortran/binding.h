@@ -4,6 +4,7 @@
 #define CORE_COMPAT_FORTRAN_BINDING_H
 
 #include <papi.h>
+#include <stddef.h>
 
 /* Compilers pass an int or a size_t; both have the length in their low half. */
 typedef unsigned string_length;

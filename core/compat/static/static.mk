@@ -16,7 +16,20 @@ obj/core/compat/static/papi.o: $(STATIC_OBJECTS)
 	$(call say,LINK) $(CC) -r -nostdlib $(if $(findstring -flto,$(CFLAGS)),-flinker-output=nolto-rel) \
 	    -o $@ $^ && $(OBJCOPY) $(PUBLIC_NAMES:%=-G %) $@
 
-STAGED += $(LIB)/libpapi.a
+# It has no code, and only leads to libyaml by the paths that this build was given.
+STAGED += $(LIB)/libpapi.a $(LIB)/papi/private/yaml.so
+$(LIB)/papi/private/yaml.so:
+	$(call say,LINK) $(CC) $(CFLAGS) -o $@ -xc /dev/null -xnone $(SHARED) $(LDFLAGS) -Wl,--no-as-needed -lyaml
+
+ifeq ($(LIBC_HAS_DLOPEN),yes)
 $(eval $(call archive,$(LIB)/libpapi.a,obj/core/compat/static/papi.o))
+else
+# Before glibc 2.34 the archive needs three parts of the C library, which only a linker script can ask
+# for. `make install` rewrites its path.
+STAGED += $(LIB)/libpapi-static.a
+$(eval $(call archive,$(LIB)/libpapi-static.a,obj/core/compat/static/papi.o))
+$(LIB)/libpapi.a: Makefile
+	$(call say,GEN) echo 'GROUP("$(abspath $(LIB))/libpapi-static.a" AS_NEEDED(-ldl -lrt -lpthread))' >$@
+endif
 
 .PHONY: always

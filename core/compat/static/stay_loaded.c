@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <link.h>
 
-__attribute__((constructor)) static void stay_loaded(void) {
+__attribute__((constructor(101))) static void stay_loaded(void) {
     static const char here;
     int saved_errno = errno;
     Dl_info symbol;
