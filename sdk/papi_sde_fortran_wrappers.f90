@@ -10,7 +10,49 @@ module papi_sde_fortran_wrappers
   integer, parameter :: PAPI_SDE_long_long = 0, PAPI_SDE_int = 1, PAPI_SDE_double = 2, PAPI_SDE_float = 3
   integer, parameter :: PAPI_SDE_SUM = 0, PAPI_SDE_MAX = 1, PAPI_SDE_MIN = 2
 
+  integer, parameter :: PAPI_OK = 0
+
+  ! What papi_sde_hook_list_events is given. Call a member through c_f_procpointer.
+  type, bind(c) :: fptr_struct_t
+    type(c_funptr) :: init, shutdown, register_counter, register_counter_cb, unregister_counter
+    type(c_funptr) :: describe_counter, add_counter_to_group, create_counter, inc_counter
+    type(c_funptr) :: create_recorder, create_counting_set, counting_set_insert, counting_set_remove
+    type(c_funptr) :: record, reset_recorder, reset_counter, get_counter_handle
+  end type
+
+  abstract interface
+    type(c_ptr) function init_t(name) bind(c)
+      import
+      type(c_ptr), value :: name
+    end function
+    integer(c_int) function register_counter_t(handle, name, mode, type, counter) bind(c)
+      import
+      type(c_ptr), value :: handle, name
+      integer(c_int), value :: mode, type
+      type(c_ptr), value :: counter
+    end function
+    integer(c_int) function register_counter_cb_t(handle, name, mode, type, callback, param) bind(c)
+      import
+      type(c_ptr), value :: handle, name
+      integer(c_int), value :: mode, type
+      type(c_funptr), value :: callback
+      type(c_ptr), value :: param
+    end function
+    integer(c_int) function describe_counter_t(handle, name, description) bind(c)
+      import
+      type(c_ptr), value :: handle, name, description
+    end function
+  end interface
+
   interface
+    subroutine C_free(memory) bind(c, name='free')
+      import
+      type(c_ptr), value :: memory
+    end subroutine
+    type(c_ptr) function c_strdup(text) bind(c, name='strdup')
+      import
+      character(kind=c_char), intent(in) :: text(*)
+    end function
     integer(c_int) function papi_sde_shutdown(handle) bind(c)
       import
       type(c_ptr), value :: handle
@@ -97,6 +139,12 @@ contains
     character(len=*), intent(in) :: text
     character(kind=c_char, len=len_trim(text) + 1) :: c_text
     c_text = trim(text) // c_null_char
+  end function
+
+  ! A copy of the text for those members, to give to C_free.
+  type(c_ptr) function F_str_to_C(text)
+    character(len=*), intent(in) :: text
+    F_str_to_C = c_strdup(c_text(text))
   end function
 
   subroutine give(status, error)

@@ -83,7 +83,8 @@ papi_handle_t papi_sde_init(const char *name_of_library);
 /* Unregisters all of the library's events. */
 int papi_sde_shutdown(papi_handle_t handle);
 
-/* Publishes a variable, which must last until it is unregistered. */
+/* Publishes a variable, which must last until it is unregistered. For a listing it may be NULL, as
+ * may a callback. */
 int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
                               int cntr_type, void *counter);
 

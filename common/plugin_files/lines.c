@@ -48,6 +48,8 @@ int papi_files__each_line(int descriptor, line_visit_fn *visit, void *context) {
         if (got == 0) buffer[held++] = '\n';
 
         char *line = buffer, *end;
+        if (offset == got && held >= 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0)
+            line += 3, held -= 3;
         for (; (end = memchr(line, '\n', held)); held -= (size_t)(end + 1 - line), line = end + 1) {
             *end = '\0';
             if (!in_long_line && !visit(line, number++, context)) return 0;
@@ -126,7 +128,12 @@ bool papi_files__number_in(const papi_file_event_t *event, const char *line, uns
 bool papi_files__search_line(const char *line, unsigned number, void *context) {
     struct number_search *search = context;
     uint64_t value;
-    if (!papi_files__number_in(search->event, line, number, &value)) return true;
+    if (!papi_files__number_in(search->event, line, number, &value)) {
+        const char *words = columns_of(search->event, line, number);
+        bool is_named = search->event->label || !(search->event->flags & PAPI_FILES_SUM_LINES);
+        search->is_malformed |= words && is_named && *number_among(search->event, words);
+        return true;
+    }
     *search->value += value;
     search->found = true;
     return search->event->flags & PAPI_FILES_SUM_LINES;
@@ -135,12 +142,13 @@ bool papi_files__search_line(const char *line, unsigned number, void *context) {
 int papi_files__judge_search(const struct number_search *search, int error) {
     const papi_file_event_t *event = search->event;
     if (error) return error;
-    if (!search->found && !(event->flags & PAPI_FILES_ZERO_IF_ABSENT)) return ENODATA;
+    if (!search->found && (search->is_malformed || !(event->flags & PAPI_FILES_ZERO_IF_ABSENT)))
+        return ENODATA;
     return event->ceiling && *search->value == event->ceiling ? EOVERFLOW : 0;
 }
 
 int papi_files__read_number(const papi_file_event_t *event, int descriptor, uint64_t *value) {
-    struct number_search search = {event, value, false};
+    struct number_search search = {event, value, false, false};
     *value = 0;
     return papi_files__judge_search(
         &search, papi_files__each_line(descriptor, papi_files__search_line, &search));

@@ -26,6 +26,7 @@ struct number_search {
     const papi_file_event_t *event;
     uint64_t *value;
     bool found;
+    bool is_malformed; /* its line is there, with something else than a number */
 };
 
 /* What a whole search comes to, given the errno value of its reading. */

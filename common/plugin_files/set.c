@@ -6,10 +6,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 enum { MAX_EVENTS = 512 };
@@ -20,6 +23,7 @@ struct slot {
     size_t holder; /* the position of that first event */
     struct kept_descriptor descriptor;
     atomic_bool busy;
+    bool is_ordinary; /* not the kernel's, so a rename may replace it */
     /* Of a counter: the last number read, plus all of its turns or what was cleared. */
     _Atomic uint64_t total;
     _Atomic uint64_t cleared;
@@ -33,11 +37,18 @@ struct state {
 
 /* ---- Reading ---- */
 
+static bool was_replaced(const struct slot *holder) {
+    struct stat status;
+    return holder->is_ordinary && fstat(holder->descriptor.number, &status) == 0 &&
+           status.st_nlink == 0;
+}
+
 /* Returns 0 or an errno value. A second reader, such as a signal handler, gets a descriptor of its
  * own: on a shared one the kernel would make the text anew between the first reader's pieces, and
  * tear a number. So does every reader once the program has closed the set's. */
 static int each_line_of(struct slot *holder, line_visit_fn *visit, void *context) {
-    if (!descriptor_is_intact(&holder->descriptor) || atomic_exchange(&holder->busy, true))
+    if (!descriptor_is_intact(&holder->descriptor) || was_replaced(holder) ||
+        atomic_exchange(&holder->busy, true))
         return papi_files__each_line_at(holder->source->path, visit, context);
     int error = papi_files__each_line(holder->descriptor.number, visit, context);
     holder->busy = false;
@@ -45,7 +56,7 @@ static int each_line_of(struct slot *holder, line_visit_fn *visit, void *context
 }
 
 static int read_alone(struct state *state, const struct slot *slot, uint64_t *number) {
-    struct number_search search = {slot->source, number, false};
+    struct number_search search = {slot->source, number, false, false};
     *number = 0;
     return papi_files__judge_search(
         &search, each_line_of(&state->slots[slot->holder], papi_files__search_line, &search));
@@ -85,7 +96,7 @@ struct pass {
     papi_sample_t *samples;
     size_t wanted;
     uint16_t positions[MAX_EVENTS];
-    uint64_t found[MAX_EVENTS / 64];
+    uint64_t found[MAX_EVENTS / 64], malformed[MAX_EVENTS / 64];
 };
 
 static bool take_numbers(const char *line, unsigned number, void *context) {
@@ -93,10 +104,11 @@ static bool take_numbers(const char *line, unsigned number, void *context) {
     for (size_t i = pass->wanted; i-- > 0;) {
         size_t position = pass->positions[i];
         struct number_search search = {pass->state->slots[position].source,
-                                       &pass->samples[position].value, false};
+                                       &pass->samples[position].value, false, false};
         if (!papi_files__search_line(line, number, &search))
             pass->positions[i] = pass->positions[--pass->wanted];
         pass->found[position / 64] |= (uint64_t)search.found << position % 64;
+        pass->malformed[position / 64] |= (uint64_t)search.is_malformed << position % 64;
     }
     return pass->wanted > 0;
 }
@@ -134,11 +146,14 @@ static int read_file(const papi_set_t *set, size_t holder, papi_sample_t *sample
         bool is_found = pass.found[i / 64] >> i % 64 & 1;
         bool is_whole = is_found && !(slot->source->flags & PAPI_FILES_SUM_LINES);
         int error =
-            papi_files__judge_search(&(struct number_search){slot->source, &read.value, is_found},
+            papi_files__judge_search(&(struct number_search){slot->source, &read.value, is_found,
+                                                             pass.malformed[i / 64] >> i % 64 & 1},
                                      is_whole ? 0 : file_error);
         bool is_level = slot->source->event.kind == PAPI_KIND_GAUGE;
         if (error && (!is_level || is_gone(error) || !knows_unavailable(set->host))) return error;
-        if (!is_level && (int64_t)read.value >= 0)
+        if (!is_level && !is_found)
+            read.value = read.time_enabled; /* the file may be in the middle of being rewritten */
+        else if (!is_level && (int64_t)read.value >= 0)
             read.value =
                 total_after_clearing(slot, read.time_enabled, read.time_running, read.value);
         samples[i] = error ? PAPI_SAMPLE_UNAVAILABLE : (papi_sample_t){.value = read.value};
@@ -258,6 +273,10 @@ static int append_slot(struct state *state, const papi_file_event_t *source) {
     *slot = (struct slot){
         .source = source, .holder = holder, .descriptor = descriptor_keep(descriptor)};
     if (holder == position && descriptor < 0) return errno;
+    struct statfs system;
+    slot->is_ordinary = descriptor >= 0 && fstatfs(slot->descriptor.number, &system) == 0 &&
+                        system.f_type != PROC_SUPER_MAGIC && system.f_type != SYSFS_MAGIC &&
+                        system.f_type != CGROUP2_SUPER_MAGIC;
     uint64_t number;
     int error = read_alone(state, slot, &number);
     if (!source->event.wrap && (int64_t)number >= 0) slot->total = number;

@@ -157,15 +157,14 @@ static int check_reader(const papi_set_t *set) {
     struct context current;
     if (!context_current(&current)) return PAPI_OK;
     FOR_EACH_PART (part, state) {
-        if (current.id == part->context.id ||
-            (!part->context.is_retained && pthread_equal(state->starter, pthread_self())))
-            continue;
-        if (current.device == part->device)
+        if (current.id == part->context.id) continue;
+        bool knows = !part->context.is_retained && pthread_equal(state->starter, pthread_self());
+        if (current.device == part->device && !knows)
             return set->host->fail(PAPI_ECNFLCT,
                                    "GPU %d is counting another context than this thread's; make "
                                    "the context current before PAPI_start, and count one at a time",
                                    part->device);
-        if (part->has_default_device && state->count == 1)
+        if (current.device != part->device && part->has_default_device && state->count == 1)
             return set->host->fail(
                 PAPI_ECNFLCT,
                 "these events count GPU %d, and this thread works on GPU %d; add "

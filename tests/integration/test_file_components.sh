@@ -95,6 +95,15 @@ counters_wrap_are_cleared_or_are_absent() {
         'echo 4 >a; echo 30 >b; echo 99999 >c; echo x 7 >d; : >e' '10 30 0 7 0'
 }
 
+files_may_be_replaced_or_caught_empty() {
+    events '{name: A, path: @/a, label: n}' '{name: B, path: @/b, label: n, zero_if_absent: true}' \
+        '{name: C, path: @/c, label: n, zero_if_absent: true, kind: gauge}'
+    put a '\0357\0273\0277n 100' && put b 'n 1000' && put c 'n 45%'
+    run 0 papi_stat -I 5 --json -o result -e site:::A,site:::B -- sh -c 'echo n 150 >t; mv t a; : >b; sleep 0.05; echo n 1003 >b'
+    equal "$(jq -s '.[-1].summary.events[].value' result | xargs)" "50 3"
+    run 1 papi_command_line site:::C
+}
+
 a_saturated_counter_gives_no_value() {
     events '{name: A, path: @/a, saturates: 4}'
     put a 15
@@ -173,6 +182,9 @@ lustre_counts_lines_that_appear() {
     grows lustre:::my-fs_llread,my-fs-ffff8800/stats_llwrite,my-fs_wrong_readahead "
         printf 'read_bytes 1 samples [bytes] 7 7 7 49\nwrite_bytes 3 samples [bytes] 10 60 100\n' >$mount/stats
         echo '$2 3 samples [pages]' >$mount/read_ahead_stats" '7 60 3'
+    put "${mount}1/stats" 'snapshot_time 1.5 secs.nsecs'
+    run 0 papi_stat -g io --json -o result -- sh -c "echo read_bytes 1 samples [bytes] 1 1 5000000 >${mount}1/stats"
+    equal "$(jq '.summary | .metrics."Lustre reads".value * .times.elapsed.value | round' result)" 5
 }
 
 cgroup_reads_each_kind_of_file() {
@@ -221,6 +233,7 @@ check a_line_beyond_the_first_page_is_found
 check patterns_put_their_parts_in_names
 check scales_fractions_and_formulas
 check counters_wrap_are_cleared_or_are_absent
+check files_may_be_replaced_or_caught_empty
 check a_saturated_counter_gives_no_value
 check what_is_missing_says_why
 check mistakes_are_refused_by_file_and_line

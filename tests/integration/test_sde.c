@@ -86,6 +86,16 @@ TEST(variables_and_callbacks_of_each_type) {
     assert_true(real_value(values[2]) == 0.25 && real_value(values[3]) == 0.5);
 }
 
+TEST(an_int_may_wrap) {
+    static unsigned tasks = INT32_MAX - 7;
+    papi_sde_register_counter(library, "tasks", PAPI_SDE_DELTA, PAPI_SDE_int, &tasks);
+    assert_ok(
+        papi_sde_register_counter_cb(library, "listed", PAPI_SDE_DELTA, PAPI_SDE_int, NULL, NULL));
+    int set = STARTED("tasks", "listed");
+    tasks += 20;
+    READS(set, 20, 0);
+}
+
 TEST(only_what_is_writable_is_written) {
     static long long knob, fixed = 1;
     papi_sde_register_counter(library, "knob", PAPI_SDE_RW | PAPI_SDE_INSTANT, PAPI_SDE_long_long,
@@ -173,7 +183,8 @@ TEST(events_may_come_late_and_go_early) {
     count = 1;
     READS(set, 6, 9);
     papi_sde_register_counter(library, "count", PAPI_SDE_DELTA, PAPI_SDE_long_long, &count);
-    READS(set, 7, 9);
+    count += 2;
+    READS(set, 8, 9);
 }
 
 static int listed(void) {
@@ -221,9 +232,10 @@ static atomic_bool is_done;
 static void *come_and_go(void *unused) {
     static volatile long long variable;
     for (int i = 0; i < 3000; i++) {
-        variable = 1;
+        variable = 0;
         papi_sde_register_counter_cb(library, "brief", PAPI_SDE_DELTA, PAPI_SDE_long_long, value_at,
                                      (void *)&variable);
+        variable = 1;
         papi_sde_unregister_counter(library, "brief");
         variable = 1000000;
     }
@@ -296,6 +308,7 @@ int main(void) {
 #define OWN(test) cmocka_unit_test_setup_teardown(test, begin, end)
     const struct CMUnitTest tests[] = {
         OWN(variables_and_callbacks_of_each_type),
+        OWN(an_int_may_wrap),
         OWN(only_what_is_writable_is_written),
         OWN(groups_take_the_growth_of_their_members),
         OWN(quartiles_are_those_of_the_sorted_values),

@@ -1,8 +1,11 @@
 #include "nvtx/ranges.h"
 
+#include "common/message/message.h"
+
 #include <papi.h>
 #include <papillon/regions.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +17,7 @@ struct range {
     domain_t domain;
     int depth;      /* among the pushed ranges of its domain */
     uint64_t id;    /* 0 if it was pushed */
-    bool is_region; /* false for one that a forked child has inherited */
+    bool is_region; /* false for one that is left out, or that a forked child has inherited */
     _Atomic bool was_ended_elsewhere;
     LIST_ENTRY(range) link;
     char name[];
@@ -30,6 +33,15 @@ static LIST_HEAD(, range) started;
 static uint64_t last_id;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t thread_end;
+
+/* Each that ends may begin all later ones again. */
+enum { MOST_STARTED = 64 };
+
+static atomic_bool has_said_too_many, has_said_elsewhere;
+
+static void say_once(atomic_bool *has_said, const char *text) {
+    if (!atomic_exchange(has_said, true)) message_print("papillon: ", text, NULL);
+}
 
 static void take_lock(void) { pthread_mutex_lock(&lock); }
 static void give_lock(void) { pthread_mutex_unlock(&lock); }
@@ -51,6 +63,10 @@ static void end_region(const struct range *range) {
 }
 
 static void finish_range(struct range *range) {
+    if (!range->is_region) {
+        forget(range);
+        return;
+    }
     for (struct range *inner = own.innermost; inner != range; inner = inner->outer)
         if (inner->was_ended_elsewhere && inner->is_region) {
             papillon_region_cancel();
@@ -60,7 +76,7 @@ static void finish_range(struct range *range) {
         }
     if (!range->was_ended_elsewhere)
         end_region(range);
-    else if (range->is_region)
+    else
         papillon_region_cancel();
     for (struct range *inner = range->inner; inner; inner = inner->inner)
         if (inner->is_region) PAPI_hl_region_begin(inner->name);
@@ -90,7 +106,10 @@ static struct range *open_range(domain_t domain, const char *message, bool has_i
     snprintf(range->name, size, "%s%s%s", domain ? domain : "", domain ? ":" : "", message);
     range->domain = domain;
     range->depth = pushed ? pushed->depth + 1 : 0;
-    range->is_region = true;
+    range->is_region = !has_id || own.started < MOST_STARTED;
+    if (!range->is_region)
+        say_once(&has_said_too_many,
+                 "a thread has over 64 started NVTX ranges open; further ones are left out");
     range->outer = own.innermost;
     if (range->outer)
         range->outer->inner = range;
@@ -104,7 +123,7 @@ static struct range *open_range(domain_t domain, const char *message, bool has_i
         LIST_INSERT_HEAD(&started, range, link);
         give_lock();
     }
-    PAPI_hl_region_begin(range->name);
+    if (range->is_region) PAPI_hl_region_begin(range->name);
     return range;
 }
 
@@ -135,17 +154,13 @@ void range_end(uint64_t id) {
         finish_range(range);
         return;
     }
-    static bool was_said;
     take_lock();
     for (range = LIST_FIRST(&started); range && range->id != id;) range = LIST_NEXT(range, link);
     if (range) range->was_ended_elsewhere = true;
-    bool says = range && !was_said;
-    was_said |= says;
     give_lock();
-    if (says)
-        fputs("papillon: an NVTX range was ended by another thread than the one that started it; "
-              "such ranges are left out\n",
-              stderr);
+    if (range)
+        say_once(&has_said_elsewhere, "an NVTX range was ended by another thread than the one that "
+                                      "started it; such ranges are left out");
 }
 
 /* The regions themselves are reported as never ended. */

@@ -29,6 +29,7 @@ struct sde_counter {
 
     void *address; /* of the variable, or the callback's parameter */
     papi_sde_fptr_t callback;
+    _Atomic uint64_t unwrapped; /* of a DELTA int */
 
     /* A created counter: see increments.c. */
     struct {
@@ -68,6 +69,10 @@ static inline bool is_form(const void *handle, enum sde_form form) {
 
 /* values.c. A number of that PAPI_SDE_* type, as a long long or a double. */
 uint64_t number_bits(const void *address, int type);
+/* The same of what the callback returns or, without one, of the variable. */
+uint64_t source_bits(papi_sde_fptr_t callback, void *address, int type);
+/* Makes a DELTA counter's total stay as it is while its source has that value. */
+void counter_go_on_from(struct sde_counter *counter, uint64_t bits);
 bool counter_read(struct sde_counter *counter, const struct sde_request *request, uint64_t *bits);
 /* The steps before and after a counter becomes SDE_NONE. Call them without the lock. */
 void counter_keep_last(struct sde_counter *counter);

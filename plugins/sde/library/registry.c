@@ -198,24 +198,31 @@ static int register_source(papi_handle_t library, const char *name, int mode, in
         earlier->mode == mode && earlier->type == type)
         return SDE_OK;
     if (earlier) papi_sde_unregister_counter(library, name);
+    /* A variable may have kept its value since an earlier registration, or have been cleared. */
     struct sde_counter *counter;
+    take_lock();
+    bool is_again = find_own(library, name, false, &counter) == SDE_OK &&
+                    counter->last_form != SDE_NONE && counter->sets > 0;
+    give_lock();
+    uint64_t raw = is_again && (callback || address) ? source_bits(callback, address, type) : 0;
     int status = counter_prepare(library, name, mode, type, &counter);
     if (status != SDE_OK) return status;
     counter->callback = callback;
     counter->address = address;
+    counter->unwrapped = 0;
+    if (is_again) counter_go_on_from(counter, raw);
     return counter_publish(counter, callback ? SDE_CALLBACK : SDE_VARIABLE, SDE_OK, NULL);
 }
 
 int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
                               int cntr_type, void *counter) {
-    return counter ? register_source(handle, event_name, cntr_mode, cntr_type, NULL, counter)
-                   : SDE_EINVAL;
+    return register_source(handle, event_name, cntr_mode, cntr_type, NULL, counter);
 }
 
 int papi_sde_register_counter_cb(papi_handle_t handle, const char *event_name, int cntr_mode,
                                  int cntr_type, papi_sde_fptr_t callback, void *param) {
-    return callback ? register_source(handle, event_name, cntr_mode, cntr_type, callback, param)
-                    : SDE_EINVAL;
+    return register_source(handle, event_name, cntr_mode, cntr_type, callback,
+                           callback ? param : NULL);
 }
 
 /* ---- Groups ---- */

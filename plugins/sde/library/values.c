@@ -27,6 +27,23 @@ uint64_t number_bits(const void *address, int type) {
     return *(const volatile uint64_t *)address;
 }
 
+uint64_t source_bits(papi_sde_fptr_t callback, void *address, int type) {
+    union {
+        long long whole;
+        int small;
+        float single;
+    } result = {0};
+    if (callback) result.whole = callback(address);
+    return number_bits(callback ? &result : address, type);
+}
+
+void counter_go_on_from(struct sde_counter *counter, uint64_t bits) {
+    if (counter->mode & PAPI_SDE_INSTANT) return;
+    uint64_t carried = counter->carried;
+    counter->carried =
+        is_real(counter->type) ? bits_of(real_of(carried) - real_of(bits)) : carried - bits;
+}
+
 static struct sde_shape shape_at(const struct sde_counter *counter, int depth) {
     enum sde_form form = counter->form;
     struct sde_shape shape = {.form = form != SDE_NONE ? form : counter->last_form};
@@ -57,17 +74,15 @@ static bool read_source(struct sde_counter *counter, enum sde_form form, unsigne
                         uint64_t *bits) {
     if (form == SDE_RECORDER) return recorder_read(counter->recorder, view, bits);
     if (form == SDE_SET) return counting_set_read(counter->set, bits);
-    if (form != SDE_VARIABLE && form != SDE_CALLBACK) {
+    if ((form != SDE_VARIABLE && form != SDE_CALLBACK) ||
+        (!counter->address && !counter->callback)) {
         *bits = counter->last;
         return counter->last_form == SDE_NONE || !(counter->mode & PAPI_SDE_INSTANT);
     }
-    union {
-        long long whole;
-        int small;
-        float single;
-    } result = {0};
-    if (form == SDE_CALLBACK) result.whole = counter->callback(counter->address);
-    uint64_t value = number_bits(form == SDE_CALLBACK ? &result : counter->address, counter->type);
+    uint64_t earlier = counter->unwrapped;
+    uint64_t value = source_bits(counter->callback, counter->address, counter->type);
+    if (counter->type == PAPI_SDE_int && !(counter->mode & PAPI_SDE_INSTANT))
+        counter->unwrapped = value = earlier + (uint64_t)(int32_t)(value - earlier);
     *bits = is_real(counter->type) ? bits_of(real_of(value) + real_of(counter->carried))
                                    : value + counter->carried;
     return true;
@@ -147,7 +162,7 @@ void counter_await_readers(const struct sde_counter *counter) {
 static bool write_counter(struct sde_counter *counter, uint64_t bits) {
     counter->readers++;
     enum sde_form form = counter->form;
-    bool is_variable = form == SDE_VARIABLE && counter->mode & PAPI_SDE_RW;
+    bool is_variable = form == SDE_VARIABLE && counter->address && counter->mode & PAPI_SDE_RW;
     if (is_variable && counter->type == PAPI_SDE_int)
         *(volatile int *)counter->address = (int)bits;
     else if (is_variable && counter->type == PAPI_SDE_float)
