@@ -16,10 +16,10 @@ known_to_libpfm() {
     done
 }
 
-CHECK_HARDWARE=$BUILD/obj/tests/hardware/check_hardware
+
 
 hardware_check_passes_and_says_what_it_skips() {
-    run 0 "$CHECK_HARDWARE"
+    run 0 papi_doctor --validate
     has out '^empty loop +PAPI_TOT_INS .* 2\.000 +ok$'
     has out '^dependent chain +PAPI_TOT_INS .* 18\.000 +ok$'
     has out '^user-space reads .* ok$'
@@ -30,7 +30,7 @@ hardware_check_passes_and_says_what_it_skips() {
 
 hardware_check_finds_a_wrong_table() {
     echo 'PRESET,PAPI_TOT_INS,DERIVED_INFIX,N0*1.01,instructions' >wrong.csv
-    run 1 env PAPI_CSV_EVENT_FILE=wrong.csv "$CHECK_HARDWARE"
+    run 1 env PAPI_CSV_EVENT_FILE=wrong.csv papi_doctor --validate
     has out '^empty loop +PAPI_TOT_INS .* 2\.020 +FAILED$'
 }
 

@@ -5,7 +5,7 @@
 . "$SOURCE/tests/support/x86_guest.sh"
 
 it_passes_and_says_what_it_cannot_judge() {
-    run 0 "$BUILD/obj/tests/hardware/check_hardware"
+    run 0 papi_doctor --validate
     has out '^empty loop +PAPI_TOT_INS .* 2\.00[012] +ok$'
     has out '^dependent chain +PAPI_TOT_CYC .* 36\.00. +ok$'
     model_is alderlake || has out '^user-space reads .* ok$'

@@ -9,7 +9,7 @@ rows_pass_and_fail_by_themselves() {
     for preset in LD_INS BR_CN BR_MSP TLB_DM; do echo "PRESET,PAPI_$preset,NOT_DERIVED,r1234"; done >table.csv
     printf 'PRESET,PAPI_%s,NOT_DERIVED,%s\n' TOT_INS instructions FP_OPS r4321 >>table.csv
     run 1 with_rates 0x1234=0.5 0x4321=0.666667 env PAPI_CSV_EVENT_FILE=table.csv \
-        "$BUILD/obj/tests/hardware/check_hardware" --judge-all
+        papi_doctor --validate --judge-all
     has out '^loads and stores +PAPI_LD_INS .* 4\.00. +ok$'
     has out '^fixed branches +PAPI_BR_CN .* ok$'
     has out '^scalar single add +PAPI_FP_OPS .* ok$'

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/command/access.h"
 #include "common/command/events.h"
 #include "common/command/json.h"
 
@@ -57,4 +58,8 @@ void check_config(bool json) {
                "the configuration is wrong");
     if (document) print_document(document, stdout);
     check_plugins();
+    static text_list_t closed;
+    find_closed_manifests(&closed);
+    for (size_t i = 0; i < closed.count; i++)
+        tool_fail_later(CLOSED_MANIFEST, closed.items[i], closed.items[i]);
 }

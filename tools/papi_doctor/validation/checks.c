@@ -1,7 +1,7 @@
-#include "hardware/checks.h"
+#include "papi_doctor/validation/checks.h"
 
-#include "hardware/emulation.h"
-#include "hardware/report.h"
+#include "papi_doctor/validation/emulation.h"
+#include "papi_doctor/validation/report.h"
 
 #include <math.h>
 #include <papillon.h>

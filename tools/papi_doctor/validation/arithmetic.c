@@ -1,5 +1,5 @@
 /* One kernel for each width and precision, since presets give each its own weight. */
-#include "hardware/kernels.h"
+#include "papi_doctor/validation/kernels.h"
 
 #include <stddef.h>
 #include <sys/auxv.h>

@@ -1,7 +1,7 @@
-#ifndef TESTS_HARDWARE_CHECKS_H
-#define TESTS_HARDWARE_CHECKS_H
+#ifndef TOOLS_PAPI_DOCTOR_VALIDATION_CHECKS_H
+#define TOOLS_PAPI_DOCTOR_VALIDATION_CHECKS_H
 
-#include "hardware/kernels.h"
+#include "papi_doctor/validation/kernels.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* The table of results. Each check adds one row. */
-#ifndef TESTS_HARDWARE_REPORT_H
-#define TESTS_HARDWARE_REPORT_H
+#ifndef TOOLS_PAPI_DOCTOR_VALIDATION_REPORT_H
+#define TOOLS_PAPI_DOCTOR_VALIDATION_REPORT_H
 
 void report_begin(void);
 

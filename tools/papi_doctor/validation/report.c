@@ -1,4 +1,4 @@
-#include "hardware/report.h"
+#include "papi_doctor/validation/report.h"
 
 #include <papi.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "hardware/emulation.h"
+#include "papi_doctor/validation/emulation.h"
 
 #include <glob.h>
 #include <papi.h>

@@ -1,5 +1,4 @@
-#include "hardware/kernels.h"
-#include "support/workload.h"
+#include "papi_doctor/validation/kernels.h"
 
 #include <stdint.h>
 
@@ -31,6 +30,14 @@ static uint64_t words[16] = {6364136223846793005U}; /* the multiplier of a rando
         __asm__ volatile(LOOP(body) : "+&r"(rounds), "+&r"(scratch) : "r"(words) : CLOBBERS);      \
     }                                                                                              \
     const struct kernel symbol = {.name = (label), .run = run_##symbol}
+
+static void run_instruction_loop(long rounds) {
+#ifdef __x86_64__
+    __asm__ volatile("1: dec %0; jnz 1b" : "+r"(rounds) : : "cc");
+#else
+    __asm__ volatile("1: subs %0, %0, #1; b.ne 1b" : "+r"(rounds) : : "cc");
+#endif
+}
 
 const struct kernel empty_loop = {.name = "empty loop", .run = run_instruction_loop};
 KERNEL(dependent_chain, "dependent chain", ".rept 16\n" ROTATE "\n.endr");

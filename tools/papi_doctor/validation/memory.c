@@ -1,5 +1,5 @@
-#include "hardware/emulation.h"
-#include "hardware/kernels.h"
+#include "papi_doctor/validation/emulation.h"
+#include "papi_doctor/validation/kernels.h"
 
 #include <papi.h>
 #include <stddef.h>

@@ -1,6 +1,8 @@
 /* What each kernel must count. The ranges hold for any CPU that has the event. */
-#include "hardware/checks.h"
-#include "hardware/report.h"
+#include "papi_doctor/validation/validate.h"
+
+#include "papi_doctor/validation/checks.h"
+#include "papi_doctor/validation/report.h"
 
 #include <papillon.h>
 #include <stdio.h>
@@ -80,12 +82,8 @@ static void check_memory_traffic(void) {
     check_range(&sequential_writes, "perf_event_uncore:::MEM_WRITE_BYTES", 0.7, 1.5);
 }
 
-int main(int count, char **arguments) {
-    judges_all = count == 2 && strcmp(arguments[1], "--judge-all") == 0;
-    if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT) {
-        fprintf(stderr, "check_hardware: %s\n", papillon_error_detail());
-        return 1;
-    }
+int validate(bool judges_emulators) {
+    judges_all = judges_emulators;
     report_begin();
     check_instructions();
     check_user_reads();

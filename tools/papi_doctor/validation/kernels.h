@@ -1,6 +1,6 @@
 /* Loops whose every round does a known amount of work. */
-#ifndef TESTS_HARDWARE_KERNELS_H
-#define TESTS_HARDWARE_KERNELS_H
+#ifndef TOOLS_PAPI_DOCTOR_VALIDATION_KERNELS_H
+#define TOOLS_PAPI_DOCTOR_VALIDATION_KERNELS_H
 
 struct kernel {
     const char *name;
