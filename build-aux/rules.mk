@@ -36,7 +36,7 @@ source_flags = -std=gnu11 -D_GNU_SOURCE -pthread \
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(WERROR)
 
 obj/%.o: $(srcdir)/%.c Makefile
-	$(call say,CC) $(CC) $(call source_flags,$*.c) $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS) \
+	$(call say,CC) $(CC) $(call source_flags,$*.c) $(WARNINGS) -fPIC -fno-common -fvisibility=hidden $(CFLAGS) \
 	    -MMD -MP -c $< -o $@
 
 -include $(shell find obj -path obj/guest -prune -o -name '*.d' -print 2>/dev/null)
@@ -68,7 +68,7 @@ endef
 # program,OUTPUT,INPUTS,LIBS. More can be added as prerequisites and as `OUTPUT: LDLIBS += ...`.
 define program
 $1: $(call inputs,$2)
-	$$(call say,LINK) $$(LINK) $$(rpath_to_lib) $$(LDFLAGS) -Wl,--as-needed $3 $$(LDLIBS) -lm
+	$$(call say,LINK) $$(LINK) $$(rpath_to_lib) $$(LDFLAGS) -Wl,--as-needed $3 $$(LDLIBS) -lm -ldl -lrt
 endef
 
 # The rest are installed: whatever is in STAGED is.

@@ -58,7 +58,8 @@ struct listing {
 static const char *next_name(struct listing *listing) {
     if (listing->at >= listing->length) {
         listing->at = 0;
-        listing->length = syscall(SYS_getdents64, listing->folder, listing->entries, sizeof listing->entries);
+        listing->length =
+            syscall(SYS_getdents64, listing->folder, listing->entries, sizeof listing->entries);
         if (listing->length <= 0) return NULL;
     }
     const struct dirent64 *entry = (const struct dirent64 *)(listing->entries + listing->at);

@@ -38,7 +38,8 @@ static void look_up_errors(void) {
 }
 
 static const char *error_text(int error) {
-    return error > 0 && error <= EHWPOISON && error_texts[error] ? error_texts[error] : "unknown error";
+    return error > 0 && error <= EHWPOISON && error_texts[error] ? error_texts[error]
+                                                                 : "unknown error";
 }
 
 /* ---- Entering the folder's parent ---- */

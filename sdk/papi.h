@@ -99,6 +99,7 @@ typedef int (*PAPI_debug_handler_t)(int code);
 
 /* Takes PAPI_VER_CURRENT of any 7.x header and, on success, returns that same value. */
 int PAPI_library_init(int version);
+/* Gives PAPI_NOT_INITED, or the bits PAPI_*_INITED of what has been initialised. */
 int PAPI_is_initialized(void);
 /* Destroys every thread's event sets. The library can be initialised again afterwards. */
 void PAPI_shutdown(void);
@@ -106,6 +107,7 @@ void PAPI_shutdown(void);
 char *PAPI_strerror(int code);
 /* Prints the calling thread's last error, with its detail, on standard error. */
 void PAPI_perror(const char *prefix);
+/* Chooses what an error prints: PAPI_QUIET, PAPI_VERB_ECONT or PAPI_VERB_ESTOP. */
 int PAPI_set_debug(int level);
 #define PAPI_descr_error(code) PAPI_strerror(code)
 
@@ -154,12 +156,18 @@ typedef struct _papi_component_option {
 
 /* These work before PAPI_library_init too, and the two that disable work only then. */
 int PAPI_num_components(void);
+/* Returns the index of the component with that name, or an error. */
 int PAPI_get_component_index(const char *name);
+/* Describes a component, or returns NULL. This loads a lazy one. */
 const PAPI_component_info_t *PAPI_get_component_info(int component);
+/* Switches a component off. Call it before PAPI_library_init. */
 int PAPI_disable_component(int component);
+/* Switches the component with that name off. Call it before PAPI_library_init. */
 int PAPI_disable_component_by_name(const char *name);
 
+/* Returns how many events a component can count at once. */
 int PAPI_num_cmp_hwctrs(int component);
+/* Returns how many events the first component can count at once. */
 int PAPI_num_hwctrs(void);
 
 /* ---- Events ---- */
@@ -266,17 +274,20 @@ int PAPI_event_name_to_code(const char *name, int *code);
 /* `name` has room for PAPI_MAX_STR_LEN bytes. A longer name gives PAPI_EBUF, and is whole in
  * PAPI_event_info_t.symbol. */
 int PAPI_event_code_to_name(int code, char *name);
+/* Fills in an event's name, descriptions, units and terms. */
 int PAPI_get_event_info(int code, PAPI_event_info_t *info);
 /* Returns the component's index. */
 int PAPI_get_event_component(int code);
 #define PAPI_COMPONENT_INDEX(code) PAPI_get_event_component(code)
 /* PAPI_OK means that the event can be added to an empty set, here and now. */
 int PAPI_query_event(int code);
+/* Returns PAPI_OK if the event with that name can be counted here. */
 int PAPI_query_named_event(const char *name);
 /* Start from PAPI_PRESET_MASK, PAPI_NATIVE_MASK or PAPI_UE_MASK with PAPI_ENUM_FIRST. Past the
  * last event the result is PAPI_ENOEVNT. The presets end at PAPI_REF_CYC, as in PAPI 7.2; start
  * from PAPI_HP_OPS for the later ones. */
 int PAPI_enum_event(int *code, int modifier);
+/* Steps through the events of one component, as PAPI_enum_event does. */
 int PAPI_enum_cmp_event(int *code, int modifier, int component);
 
 /* ---- Event sets ---- */
@@ -302,30 +313,43 @@ int PAPI_cleanup_eventset(int set);
 int PAPI_destroy_eventset(int *set);
 /* A set's events all belong to one component; the first one added chooses it otherwise. */
 int PAPI_assign_eventset_component(int set, int component);
+/* Returns the index of a set's component, or PAPI_ENOCMP if it has none yet. */
 int PAPI_get_eventset_component(int set);
 
+/* Appends an event to a stopped set. All events of a set are of one component. */
 int PAPI_add_event(int set, int code);
+/* Appends the event with that name to a stopped set. */
 int PAPI_add_named_event(int set, const char *name);
+/* Takes an event out of a stopped set. The later ones move up. */
 int PAPI_remove_event(int set, int code);
+/* Takes the event with that name out of a stopped set. */
 int PAPI_remove_named_event(int set, const char *name);
 /* If an event after the first fails, these return the number that succeeded before it. */
 int PAPI_add_events(int set, int *codes, int count);
+/* Takes several events out of a stopped set, in order. */
 int PAPI_remove_events(int set, int *codes, int count);
 /* `*count` is the room in `codes` going in, and the number of events coming out. */
 int PAPI_list_events(int set, int *codes, int *count);
+/* Returns the number of events in a set. */
 int PAPI_num_events(int set);
+/* Stores PAPI_STOPPED or PAPI_RUNNING, with the bits of what else the set does. */
 int PAPI_state(int set, int *state);
 
-/* `values` has one element for each event, in the order added. Reading is safe in a signal
- * handler. */
+/* Starts a set counting from 0. */
 int PAPI_start(int set);
+/* Stores the counts since a set's start or last reset, and lets it count on. `values` has one
+ * element for each event, in the order added. A level gives its present value, and a stopped set
+ * what it had at its stop. Safe in a signal handler, unless the component may wait for a device. */
 int PAPI_read(int set, long long *values);
+/* Reads as PAPI_read does, and also stores PAPI_get_real_cyc. */
 int PAPI_read_ts(int set, long long *values, long long *cycles);
+/* Sets a set's counts to 0. A level stays as it is. */
 int PAPI_reset(int set);
 /* Adds the counts to `values` and resets. A level or a ratio replaces its element instead. */
 int PAPI_accum(int set, long long *values);
-/* `values` may be NULL. */
+/* Stops a set, and stores its counts as PAPI_read does. `values` may be NULL. */
 int PAPI_stop(int set, long long *values);
+/* Sets each event that can be set, such as a power limit, to its element of `values`. */
 int PAPI_write(int set, long long *values);
 
 /* ---- Overflow and profiling ---- */
@@ -363,8 +387,11 @@ typedef struct _papi_sprofil {
     unsigned pr_scale;
 } PAPI_sprofil_t;
 
+/* Counts overflows by address, in a histogram of `size` bytes over the code from `offset` on. A
+ * threshold of 0 switches that off. */
 int PAPI_profil(void *buckets, unsigned size, vptr_t offset, unsigned scale, int set, int code,
                 int threshold, int flags);
+/* Profiles as PAPI_profil does, over several ranges of addresses. */
 int PAPI_sprofil(PAPI_sprofil_t *regions, int count, int set, int code, int threshold, int flags);
 
 /* ---- The process ---- */
@@ -420,8 +447,11 @@ typedef struct _dmem_t {
 #define PAPIF_DMEM_PTE 12
 #define PAPIF_DMEM_MAXVAL 12
 
+/* Returns the program's path and the addresses of its segments, or NULL. */
 const PAPI_exe_info_t *PAPI_get_executable_info(void);
+/* Returns the shared libraries that are loaded now, or NULL. */
 const PAPI_shlib_info_t *PAPI_get_shared_lib_info(void);
+/* Stores the process's use of memory, in KiB. */
 int PAPI_get_dmem_info(PAPI_dmem_info_t *info);
 
 /* ---- The machine ---- */
@@ -520,6 +550,7 @@ typedef struct _papi_hw_info {
     int reserved[8];
 } PAPI_hw_info_t;
 
+/* Describes the CPUs, their caches and their topology, or returns NULL. */
 const PAPI_hw_info_t *PAPI_get_hardware_info(void);
 
 typedef enum {
@@ -615,7 +646,9 @@ typedef enum {
 /* Each call gives the next device type among those that `filter` names, and fails after the last.
  * An attribute's name says what `value` points to: CHAR is a `const char *`. */
 int PAPI_enum_dev_type(int filter, void **handle);
+/* Stores an attribute of a type of device, from PAPI_enum_dev_type. */
 int PAPI_get_dev_type_attr(void *handle, PAPI_dev_type_attr_e attribute, void *value);
+/* Stores an attribute of one device of that type. */
 int PAPI_get_dev_attr(void *handle, int device, PAPI_dev_attr_e attribute, void *value);
 
 /* ---- Options ---- */
@@ -763,18 +796,27 @@ typedef union {
 
 /* An option that is one number is returned, and `value` may then be NULL. */
 int PAPI_get_opt(int option, PAPI_option_t *value);
+/* Gives an option of one component, as PAPI_get_opt does. */
 int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component);
+/* Sets an option of the library or of a stopped set. */
 int PAPI_set_opt(int option, PAPI_option_t *value);
 
 /* Defaults for the sets made afterwards. */
 int PAPI_set_domain(int domain);
+/* Chooses the privilege levels that a component's new sets count. */
 int PAPI_set_cmp_domain(int domain, int component);
+/* Chooses whether new sets count a thread or a whole CPU. */
 int PAPI_set_granularity(int granularity);
+/* Chooses the granularity of a component's new sets. */
 int PAPI_set_cmp_granularity(int granularity, int component);
 
+/* Makes a stopped set count another thread. */
 int PAPI_attach(int set, unsigned long tid);
+/* Makes an attached set count the calling thread again. */
 int PAPI_detach(int set);
+/* Prepares for multiplexing, which needs no preparation here. */
 int PAPI_multiplex_init(void);
+/* Lets the events of a stopped set take turns on the counters. Their counts are then estimates. */
 int PAPI_set_multiplex(int set);
 /* Returns 1 for a multiplexed set and 0 for another. */
 int PAPI_get_multiplex(int set);
@@ -807,50 +849,81 @@ typedef struct _papi_all_thr_spec {
 
 /* `id_function` only labels threads for PAPI_thread_id and the lists; ids may repeat. */
 int PAPI_thread_init(unsigned long (*id_function)(void));
+/* Returns the calling thread's id, by the function given to PAPI_thread_init. */
 unsigned long PAPI_thread_id(void);
+/* Makes the calling thread known, which its first use of a set also does. */
 int PAPI_register_thread(void);
 /* Destroys the calling thread's stopped sets. A running one goes on until the thread ends. */
 int PAPI_unregister_thread(void);
+/* Stores the ids of up to `*count` known threads, and their number in `*count`. */
 int PAPI_list_threads(unsigned long *ids, int *count);
+/* Gives the calling thread's pointer for PAPI_USR1_TLS or PAPI_USR2_TLS. */
 int PAPI_get_thr_specific(int tag, void **pointer);
+/* Keeps a pointer for the calling thread, under that tag. */
 int PAPI_set_thr_specific(int tag, void *pointer);
+/* Takes PAPI_USR1_LOCK or PAPI_USR2_LOCK, which are for the program. */
 int PAPI_lock(int lock);
+/* Gives back a lock of PAPI_lock. */
 int PAPI_unlock(int lock);
 
-/* ---- Timers: wall time (real) and the calling thread's CPU time (virt) ---- */
+/* ---- Timers ---- */
 
+/* Returns wall time in ticks of the CPU's constant clock. */
 long long PAPI_get_real_cyc(void);
+/* Returns wall time in nanoseconds, from an arbitrary origin. */
 long long PAPI_get_real_nsec(void);
+/* Returns wall time in microseconds, from an arbitrary origin. */
 long long PAPI_get_real_usec(void);
+/* Returns the calling thread's CPU time, in cycles at the CPU's nominal rate. */
 long long PAPI_get_virt_cyc(void);
+/* Returns the calling thread's CPU time in nanoseconds. */
 long long PAPI_get_virt_nsec(void);
+/* Returns the calling thread's CPU time in microseconds. */
 long long PAPI_get_virt_usec(void);
 
-/* ---- Rates. The first call starts counting; later ones cover the time since the last. ---- */
+/* ---- Rates ---- */
 
+/* Gives floating-point instructions, and their rate in millions a second, since the last call. The
+ * first call starts counting. */
 int PAPI_flips_rate(int code, float *real_seconds, float *cpu_seconds, long long *instructions,
                     float *mflips);
+/* Gives floating-point operations, and their rate in millions a second, since the last call. The
+ * first call starts counting. */
 int PAPI_flops_rate(int code, float *real_seconds, float *cpu_seconds, long long *operations,
                     float *mflops);
+/* Gives instructions, and instructions for each cycle, since the last call. The first call starts
+ * counting. */
 int PAPI_ipc(float *real_seconds, float *cpu_seconds, long long *instructions, float *ipc);
+/* Gives the count of an event, and that for each cycle, since the last call. The first call starts
+ * counting. */
 int PAPI_epc(int code, float *real_seconds, float *cpu_seconds, long long *reference_cycles,
              long long *core_cycles, long long *events, float *epc);
+/* Ends the counting that the calling thread's rate calls began. */
 int PAPI_rate_stop(void);
 
-/* ---- Regions: count PAPI_EVENTS between two calls, and write a report at exit ---- */
+/* ---- Regions ---- */
 
+/* Opens a region inside the calling thread's current one. The first call starts counting
+ * PAPI_EVENTS, and a report is written at exit. */
 int PAPI_hl_region_begin(const char *region);
+/* Notes an open region's counts so far in its record. */
 int PAPI_hl_read(const char *region);
+/* Ends the region with that name, which this thread began. */
 int PAPI_hl_region_end(const char *region);
+/* Gives back the counters of the calling thread's regions, until its next begin. */
 int PAPI_hl_stop(void);
 
 /* ---- The calls of PAPI 5, on one hidden set for each thread ---- */
 
+/* Returns the number of hardware counters, as in PAPI 5. */
 int PAPI_num_counters(void);
+/* Starts counting these events on the calling thread's hidden set. */
 int PAPI_start_counters(int *codes, int count);
 /* Reading resets the counters, as accumulating does. */
 int PAPI_read_counters(long long *values, int count);
+/* Adds the hidden set's counts to `values`, and resets it. */
 int PAPI_accum_counters(long long *values, int count);
+/* Stops the hidden set, and stores its counts. */
 int PAPI_stop_counters(long long *values, int count);
 
 #pragma GCC visibility pop

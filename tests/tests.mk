@@ -27,7 +27,9 @@ $(foreach source,$(LOADED_SOURCES),$(eval $(call shared_object,$(source:%.c=obj/
 test-programs: all $(call programs_of,$(UNIT_SOURCES) $(CLIENT_SOURCES)) $(LOADED_SOURCES:%.c=obj/%.so)
 
 # `make check ONLY="manifest formula"` runs the tests with one of those words in their paths.
-chosen = $(if $(ONLY),$(foreach test,$1,$(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(test:$(abs_srcdir)/%=%)))),$(test))),$1)
+# EXCEPT leaves out those with one of its file names.
+chosen = $(filter-out $(addprefix %/,$(EXCEPT)),$(call only,$1))
+only = $(if $(ONLY),$(foreach test,$1,$(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(test:$(abs_srcdir)/%=%)))),$(test))),$1)
 HOST_TESTS := $(call chosen,$(foreach kind,unit integration compatibility,$(call tests_in,tests/$(kind))))
 TEST_ENVIRONMENT = SOURCE='$(abs_srcdir)' BUILD='$(CURDIR)' STAGE='$(CURDIR)/stage' CC='$(CC)' \
     CFLAGS='$(CFLAGS)'

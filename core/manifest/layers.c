@@ -138,9 +138,11 @@ static int merge_named(struct manifest *manifest, const char *name, size_t lengt
 static int merge_layers(struct manifest *manifest) {
     const char *etc = papillon_config_folder();
     if (access(etc, F_OK) != 0 && errno == ENOENT)
-        return failure(PAPI_ESYS, "libpapi needs the rest of its installation, and finds no %s/manifest.yaml. If it "
-                       "was copied alone, also copy that folder, the plugins to %s and the data to %s",
-                       etc, paths_plugin_folder(), papillon_data_folder());
+        return failure(
+            PAPI_ESYS,
+            "libpapi needs the rest of its installation, and finds no %s/manifest.yaml. If it "
+            "was copied alone, also copy that folder, the plugins to %s and the data to %s",
+            etc, paths_plugin_folder(), papillon_data_folder());
     int status = merge_file(manifest, arena_format(&manifest->arena, "%s/manifest.yaml", etc));
     if (status == PAPI_OK)
         status = merge_folder(manifest, arena_format(&manifest->arena, "%s/manifest.d", etc));

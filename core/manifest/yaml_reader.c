@@ -1,8 +1,8 @@
 /* Built on libyaml's events, since its own loader sets no limit on nesting or aliases. */
 #include "manifest/yaml_reader.h"
 
-#include <string.h>
 #include <errno.h>
+#include <string.h>
 #include <yaml.h>
 
 struct anchor {
@@ -169,7 +169,8 @@ int read_yaml(struct arena **arena, const char *source, const char *text, size_t
     struct reader reader = {.arena = arena, .source = source, .text = text, .size = size};
     reader.open[0].end = &documents->first;
     /* In libpapi.a it can also fail to be loaded, and has then said why. */
-    if (!yaml_parser_initialize(&reader.parser)) return errno == ENOMEM ? fail_no_memory() : PAPI_ESYS;
+    if (!yaml_parser_initialize(&reader.parser))
+        return errno == ENOMEM ? fail_no_memory() : PAPI_ESYS;
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
 
     int status = refuse_tag_directives(&reader);

@@ -85,6 +85,4 @@ void checkpoints_remove_thread(void) {
     pthread_mutex_unlock(&state.lock);
 }
 
-void checkpoints_after_fork(void) {
-    renew_state();
-}
+void checkpoints_after_fork(void) { renew_state(); }

@@ -5,7 +5,7 @@
 
 NAME = example
 PKG_CONFIG ?= pkg-config
-CFLAGS ?= -O2 -g -Wall -Wextra
+CFLAGS ?= -O2 -g -Wall -Wextra -Wno-missing-field-initializers
 sdk = $(shell $(PKG_CONFIG) $1 papi-plugin)
 sdk_folder = $(DESTDIR)$(or $(call sdk,--variable=$1),$(error pkg-config finds no papi-plugin))
 

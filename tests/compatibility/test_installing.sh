@@ -64,3 +64,29 @@ check uninstalling_removes_what_was_installed
 check an_edited_manifest_outlasts_installing_and_uninstalling
 check pkg_config_finds_a_moved_installation
 check cmake_finds_a_moved_installation
+
+each_public_function_has_a_page() {
+    manual=$(dirname "$(find "$STAGE" -name man3)")
+    for function in $(exported "$LIB/libpapi.so" | grep -E '^(PAPI|papillon)_[a-z]') $(exported "$LIB/libsde.so" | grep ^papi_); do
+        grep -rqw "$function" "$INCLUDE" || continue
+        has "$manual/man3/$function.3" "^.fB.*$function\\("
+    done
+    groff -k -man -Tutf8 -ww -P-cbou "$manual"/man[357]/* >pages 2>warnings
+    equal "$(head -n 3 warnings)" ""
+    has pages 'PAPI_read . Stores the counts since'
+    has pages 'papi.manifest\(5\)'
+}
+
+the_modulefile_serves_a_moved_installation() {
+    command -v modulecmd >/dev/null || skip "there is no modulecmd"
+    install_and_move
+    eval "$(MODULEPATH=$(find "$root" -name modulefiles) modulecmd sh load papillon)"
+    equal "$(command -v papi_doctor)" "$PAPI_DIR/bin/papi_doctor"
+    case $PAPI_DIR in "$root"*) ;; *) fail "PAPI_DIR is $PAPI_DIR" ;; esac
+    equal "$(pkg-config --modversion papi-7.2)" 7.2.0.0
+    compile -o count "$FIXTURES/count_faults.c" -lpapi
+    equal "$(./count)" 1000
+}
+
+check each_public_function_has_a_page
+check the_modulefile_serves_a_moved_installation

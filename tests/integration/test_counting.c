@@ -194,9 +194,9 @@ TEST(a_hundred_thousand_lives_of_a_set_leak_nothing) {
     assert_ok(PAPI_event_name_to_code("perf::PAGE-FAULTS", &code));
     for (int round = 0; round < 100; round++) assert_true(live_once(code));
     int descriptors = count_open_descriptors();
-    size_t heap = mallinfo2().uordblks;
+    size_t heap = heap_in_use();
     for (int round = 0; round < 100000; round++) assert_true(live_once(code));
-    assert_int_equal(mallinfo2().uordblks, heap);
+    assert_int_equal(heap_in_use(), heap);
     assert_int_equal(count_open_descriptors(), descriptors);
     pthread_barrier_wait(&all_ready);
     pthread_join(holder, NULL);

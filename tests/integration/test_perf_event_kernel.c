@@ -211,10 +211,10 @@ TEST(every_start_overflows_alike_and_neighbours_lose_nothing) {
 TEST(descriptors_close_on_exec_and_a_set_is_small) {
     int warm = SET_OF("faults", "task-clock"), first = dup(0), before = count_open_descriptors();
     close(first);
-    size_t heap = mallinfo2().uordblks;
+    size_t heap = heap_in_use();
     int sets[20];
     for (size_t i = 0; i < COUNT(sets); i++) warm_up(sets[i] = SET_OF("faults", "task-clock"));
-    assert_in_range(mallinfo2().uordblks - heap, 0, COUNT(sets) * 2048);
+    assert_in_range(heap_in_use() - heap, 0, COUNT(sets) * 2048);
     assert_int_equal(fcntl(first, F_GETFD), FD_CLOEXEC);
     for (size_t i = 0; i < COUNT(sets); i++) assert_ok(PAPI_cleanup_eventset(sets[i]));
     assert_ok(PAPI_cleanup_eventset(warm));

@@ -177,7 +177,7 @@ the_static_library_may_be_unloaded() {
         }' >host.c
     # shellcheck disable=SC2086 # several words
     $CC $CFLAGS -shared -fPIC -I"$STAGE/include" work.c "$STAGE/lib/libpapi.a" -lyaml -o work.so &&
-        $CC $CFLAGS -pthread host.c -o host
+        $CC $CFLAGS -pthread host.c -ldl -o host
     LD_LIBRARY_PATH=$STAGE/lib PAPI_HL_CHECKPOINT=0.01 run 143 ./host
     holds '.papillon.cut_short == "SIGTERM"'
 }

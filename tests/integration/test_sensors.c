@@ -202,10 +202,12 @@ static int switched_set;
 static long long switched_total;
 
 static void forbid_threads_and_waits(void) {
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),         BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_clone, 3, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ, 435 /* clone3 */, 2, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_futex, 1, 0),
-        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),          BPF_STMT(BPF_RET, SECCOMP_RET_KILL_PROCESS)};
+    struct sock_filter rules[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                                  BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_clone, 3, 0),
+                                  BPF_JUMP(BPF_JMP | BPF_JEQ, 435 /* clone3 */, 2, 0),
+                                  BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_futex, 1, 0),
+                                  BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+                                  BPF_STMT(BPF_RET, SECCOMP_RET_KILL_PROCESS)};
     child_needs(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
     child_needs(
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT(rules), rules}) == 0);

@@ -43,8 +43,8 @@ static int init(const papi_host_t *host, papi_capabilities_t *capabilities) {
     static const char *const not_yet_known[] = {NULL};
     note("", host->name, host->thread_slot(host) ? "+" : "");
     if (has(host, "broken")) return host->fail(PAPI_ENOSUPP, "no fake hardware; plug it in");
-    capabilities->flags = (unsigned)PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM | PAPI_CAN_INHERIT |
-                          PAPI_CAN_MULTIPLEX | PAPI_CAN_LIST_MASKS |
+    capabilities->flags = (unsigned)PAPI_CAN_THREAD | PAPI_CAN_ATTACH | PAPI_CAN_SYSTEM |
+                          PAPI_CAN_INHERIT | PAPI_CAN_MULTIPLEX | PAPI_CAN_LIST_MASKS |
                           (has(host, "blocks") ? (unsigned)PAPI_CAN_BLOCK : 0) |
                           (has(host, "slow_read") ? (unsigned)PAPI_CAN_BLOCK_IN_READ : 0) |
                           (has(host, "share") ? (unsigned)PAPI_CAN_SHARE : 0);

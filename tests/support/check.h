@@ -44,8 +44,10 @@
         assert_contains(papillon_error_detail(), words);                                           \
     } while (0)
 
-#if !__GLIBC_PREREQ(2, 33)
-#define mallinfo2 mallinfo
+#if __GLIBC_PREREQ(2, 33)
+#define heap_in_use() mallinfo2().uordblks
+#else
+#define heap_in_use() ((size_t)mallinfo().uordblks)
 #endif
 
 #endif

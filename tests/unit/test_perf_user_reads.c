@@ -133,7 +133,7 @@ TEST(each_event_reads_its_own_counter) {
 }
 
 TEST(a_counter_is_signed_at_each_width) {
-    for (uint16_t width = 32; width <= 64; width += 8) {
+    for (uint16_t width = 32; width <= 64; width = (uint16_t)(width + 8)) {
         open_set(1, 0, width);
         read_often();
         uint64_t top = 1ULL << (width - 1), all = top | (top - 1);

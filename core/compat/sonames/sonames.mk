@@ -16,4 +16,4 @@ flags.core/compat/sonames/old_soname.c := -DMINOR=0
 $(OLD_SONAMES): $(LIB)/libpapi.so.7.%: $(srcdir)/core/compat/sonames/old_soname.c obj/core/compat/sonames/names.ld
 	$(call say,LINK) $(CC) -iquote $(srcdir) -I$(srcdir)/sdk -I$(srcdir)/core -DMINOR=$* $(WARNINGS) -fPIC $(CFLAGS) \
 	    -o $@ $^ $(LIBPAPI) $(SHARED) $(LDFLAGS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN' \
-	    -Wl,-soname=$(@F),--filter=$(notdir $(LIBPAPI))
+	    -Wl,-soname=$(@F),--filter=$(notdir $(LIBPAPI)) -Wl,--no-as-needed -lc

@@ -10,13 +10,13 @@
 #include <stdio.h>
 #include <yaml.h>
 
-#define FUNCTIONS(X) X(yaml_parser_initialize) X(yaml_parser_set_input_string) X(yaml_parser_parse) X(yaml_event_delete) X(yaml_parser_delete)
+#define FUNCTIONS(X)                                                                               \
+    X(yaml_parser_initialize)                                                                      \
+    X(yaml_parser_set_input_string) X(yaml_parser_parse) X(yaml_event_delete) X(yaml_parser_delete)
 #define DECLARE(name) __typeof__(name) *(name);
 #define BIND(name) real.name = (__typeof__(real.name))dlsym(library, #name);
 
-static struct {
-    FUNCTIONS(DECLARE)
-} real;
+static struct { FUNCTIONS(DECLARE) } real;
 static char obstacle[PAPI_HUGE_STR_LEN];
 
 static void load(void) {
@@ -50,6 +50,8 @@ void yaml_parser_set_input_string(yaml_parser_t *parser, const unsigned char *in
     real.yaml_parser_set_input_string(parser, input, size);
 }
 
-int yaml_parser_parse(yaml_parser_t *parser, yaml_event_t *event) { return real.yaml_parser_parse(parser, event); }
+int yaml_parser_parse(yaml_parser_t *parser, yaml_event_t *event) {
+    return real.yaml_parser_parse(parser, event);
+}
 void yaml_event_delete(yaml_event_t *event) { real.yaml_event_delete(event); }
 void yaml_parser_delete(yaml_parser_t *parser) { real.yaml_parser_delete(parser); }

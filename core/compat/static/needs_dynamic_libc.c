@@ -10,4 +10,7 @@ __asm__(".symver shared_getpid, getpid@GLIBC_2.17");
 
 int shared_getpid(void);
 
-__attribute__((constructor)) static void libpapi_loads_plugins__link_without_the_option_static(void) { shared_getpid(); }
+__attribute__((constructor)) static void
+libpapi_loads_plugins__link_without_the_option_static(void) {
+    shared_getpid();
+}

@@ -29,7 +29,7 @@ else
 STAGED += $(LIB)/libpapi-static.a
 $(eval $(call archive,$(LIB)/libpapi-static.a,obj/core/compat/static/papi.o))
 $(LIB)/libpapi.a: Makefile
-	$(call say,GEN) echo 'GROUP("$(abspath $(LIB))/libpapi-static.a" AS_NEEDED(-ldl -lrt -lpthread))' >$@
+	$(call say,GEN) echo 'SEARCH_DIR("$(abspath $(LIB))") GROUP(libpapi-static.a AS_NEEDED(-ldl -lrt -lpthread))' >$@
 endif
 
 .PHONY: always
