@@ -89,7 +89,7 @@ const char *topology_untrusted_variable(void) {
 }
 
 static int load(hwloc_topology_t topology) {
-    unsigned long flags = HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED;
+    unsigned long flags = HWLOC_TOPOLOGY_FLAG_WHOLE_SYSTEM;
 #if HWLOC_API_VERSION >= 0x20800
     flags |= HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
 #endif
