@@ -69,6 +69,7 @@ typedef struct {
     perf_counter_t *counters;
     size_t count, capacity;
     bool awaits_exec, uses_cores;
+    bool is_checked_by_time; /* it must never lose its counters, and is not pinned */
 } perf_groups_t;
 
 /* Opens one event, stopped. A failure is explained and changes nothing. Nothing is opened where

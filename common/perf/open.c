@@ -187,7 +187,8 @@ static void keep_counter(perf_groups_t *groups, const perf_request_t *request, i
     if (index == 0) groups->awaits_exec = request->flags & PAPI_SET_FROM_EXEC;
     if (groups->uses_cores || request->code->source != PERF_SOURCE_CORE) return;
     groups->uses_cores = true;
-    perf_trial_count_sets(1);
+    groups->is_checked_by_time = is_checked_by_time(request);
+    perf_trial_count_set(groups, 1);
 }
 
 /* A descendant that has become another user's was shut out by the kernel then. For a kind of core
@@ -311,7 +312,7 @@ void perf_groups_truncate(perf_groups_t *groups, size_t count) {
     for (size_t i = 0; i < count; i++)
         if ((size_t)groups->counters[i].next >= count) groups->counters[i].next = 0;
     if (count > 0) return;
-    if (groups->uses_cores) perf_trial_count_sets(-1);
+    if (groups->uses_cores) perf_trial_count_set(groups, -1);
     free(groups->counters);
     *groups = (perf_groups_t){0};
 }

@@ -22,9 +22,12 @@ typedef struct {
     bool spans_groups, has_exclusive;
 } rivals_t;
 
-static int open_sets;
+static int open_sets, unpinned_sets;
 
-void perf_trial_count_sets(int step) { __atomic_add_fetch(&open_sets, step, __ATOMIC_RELAXED); }
+void perf_trial_count_set(const perf_groups_t *groups, int step) {
+    __atomic_add_fetch(&open_sets, step, __ATOMIC_RELAXED);
+    if (groups->is_checked_by_time) __atomic_add_fetch(&unpinned_sets, step, __ATOMIC_RELAXED);
+}
 
 static void add_rival(rivals_t *rivals, const perf_code_t *code, int leader) {
     int counters = perf_counters_taken(code);
@@ -87,7 +90,11 @@ static bool try_out(const rivals_t *rivals) {
         fds[count] = open_copy(rivals, rivals->codes[count], count ? fds[0] : -1, pinned);
         if (fds[count] < 0) break;
     }
-    bool fits = count == 0 || (count < rivals->count ? !means_full(errno) : runs(rivals, fds[0]));
+    /* A tick during the run could give it the counters of a set that is not pinned either. */
+    bool may_run = pinned || __atomic_load_n(&unpinned_sets, __ATOMIC_RELAXED) == 0;
+    bool fits = count == 0 || (count < rivals->count ? !means_full(errno)
+                               : may_run             ? runs(rivals, fds[0])
+                                                     : fits_beside_watchdog(rivals, fds[0]));
     while (count > 0) close(fds[--count]);
     return fits;
 }

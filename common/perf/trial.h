@@ -13,6 +13,6 @@ bool perf_trial_fits_set(const perf_groups_t *groups, size_t first);
 bool perf_trial_fits_group(const perf_groups_t *groups, int leader, const perf_code_t *code);
 
 /* Keeps count of the open sets that use the CPU's counters, by steps of 1 and -1. */
-void perf_trial_count_sets(int step);
+void perf_trial_count_set(const perf_groups_t *groups, int step);
 
 #endif

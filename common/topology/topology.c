@@ -93,8 +93,10 @@ static int load(hwloc_topology_t topology) {
 #if HWLOC_API_VERSION >= 0x20800
     flags |= HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
 #endif
+#if HWLOC_API_VERSION >= 0x20100
     /* That back end moves the calling thread to each CPU in turn. Where it is absent this fails. */
     hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+#endif
     return hwloc_topology_set_flags(topology, flags) ||
            hwloc_topology_set_icache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL) ||
            hwloc_topology_load(topology);

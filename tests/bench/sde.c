@@ -12,7 +12,7 @@
 #define TIME(figure, calls, statement)                                                             \
     do {                                                                                           \
         double start = cpu_time();                                                                 \
-        for (long i = 0; i < (calls); i++) statement;                                              \
+        for (long i = 0; i < (calls); i++) (statement);                                            \
         printf("%s %.1f ns\n", figure, (cpu_time() - start) / (calls));                            \
     } while (0)
 

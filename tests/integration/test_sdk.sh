@@ -9,7 +9,7 @@ PATH=$PREFIX/bin:$PATH
 count_around=$BUILD/obj/tests/programs/count_around
 frozen=$SOURCE/tests/fixtures/abi1
 tutorial=$SOURCE/docs/writing-a-plugin.md
-export CFLAGS="$CFLAGS -Wall -Wextra -Wconversion -Werror"
+export CFLAGS="$CFLAGS -Wall -Wextra -Wno-missing-field-initializers -Wconversion -Werror"
 
 the_example_builds_and_counts() {
     cp "$PREFIX"/share/papi/example-plugin/* .

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 static void leave(int number) {
-    exit(number - SIGTERM);
-} // NOLINT(bugprone-signal-handler): as users do
+    exit(number - SIGTERM); // NOLINT(bugprone-signal-handler): as users do
+}
 
 static pthread_t second;
 
@@ -18,7 +18,7 @@ static void *wait_for_ever(void *unused) {
 
 /* It runs before the library's destructor, and never lets that have its turn. */
 __attribute__((destructor)) static void signal_again(void) {
-    pthread_kill(second, SIGTERM);
+    pthread_kill(second, SIGTERM); // NOLINT(bugprone-bad-signal-to-kill-thread)
     wait_for_ever(NULL);
 }
 

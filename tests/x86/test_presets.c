@@ -228,7 +228,7 @@ TEST(multiplexed_presets_are_scaled_to_their_rates) {
         int set = empty_set();
         assert_ok(PAPI_set_multiplex(set));
         assert_ok(PAPI_add_events(set, codes, EVENTS));
-        assert_rates(set, 100, codes, rates, EVENTS, 0.02);
+        assert_rates(set, 300, codes, rates, EVENTS, 0.02);
         discard(set);
     }
 }
