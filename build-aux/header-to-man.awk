@@ -14,7 +14,10 @@ function print_page(    i, summary, header) {
     summary = comments[wanted]
     sub(/[.:;] .*|\.$/, "", summary)
     gsub(/`/, "", summary)
-    if (summary == "") summary = "a function of Papillon"
+    if (summary == "") {
+        print FILENAME ": " name " needs a comment" >"/dev/stderr"
+        exit 1
+    }
     header = FILENAME
     sub(/.*sdk\//, "", header)
     print ".TH " name " 3 \"\" \"Papillon " version "\" \"Papillon Manual\"\n.nh\n.ad l"

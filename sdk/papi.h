@@ -103,7 +103,8 @@ int PAPI_library_init(int version);
 int PAPI_is_initialized(void);
 /* Destroys every thread's event sets. The library can be initialised again afterwards. */
 void PAPI_shutdown(void);
-/* Works at any time. Returns NULL for a number that is no return code. */
+/* Returns the text of an error code. Works at any time. Returns NULL for a number that is no return
+ * code. */
 char *PAPI_strerror(int code);
 /* Prints the calling thread's last error, with its detail, on standard error. */
 void PAPI_perror(const char *prefix);
@@ -154,7 +155,8 @@ typedef struct _papi_component_option {
     unsigned int reserved_bits : 19;
 } PAPI_component_info_t;
 
-/* These work before PAPI_library_init too, and the two that disable work only then. */
+/* Returns the number of components. It and the other functions of components work before
+ * PAPI_library_init too. */
 int PAPI_num_components(void);
 /* Returns the index of the component with that name, or an error. */
 int PAPI_get_component_index(const char *name);
@@ -269,23 +271,25 @@ typedef struct event_info {
     char quals_descrs[PAPI_MAX_COMP_QUALS][PAPI_HUGE_STR_LEN];
 } PAPI_event_info_t;
 
-/* Codes of native and user events last until PAPI_shutdown. */
+/* Stores the code of the event with that name. Codes of native and user events last until
+ * PAPI_shutdown. */
 int PAPI_event_name_to_code(const char *name, int *code);
-/* `name` has room for PAPI_MAX_STR_LEN bytes. A longer name gives PAPI_EBUF, and is whole in
- * PAPI_event_info_t.symbol. */
+/* Stores an event's name. `name` has room for PAPI_MAX_STR_LEN bytes. A longer name gives
+ * PAPI_EBUF, and is whole in PAPI_event_info_t.symbol. */
 int PAPI_event_code_to_name(int code, char *name);
 /* Fills in an event's name, descriptions, units and terms. */
 int PAPI_get_event_info(int code, PAPI_event_info_t *info);
 /* Returns the component's index. */
 int PAPI_get_event_component(int code);
 #define PAPI_COMPONENT_INDEX(code) PAPI_get_event_component(code)
-/* PAPI_OK means that the event can be added to an empty set, here and now. */
+/* Asks whether an event can be counted. PAPI_OK means that the event can be added to an empty set,
+ * here and now. */
 int PAPI_query_event(int code);
 /* Returns PAPI_OK if the event with that name can be counted here. */
 int PAPI_query_named_event(const char *name);
-/* Start from PAPI_PRESET_MASK, PAPI_NATIVE_MASK or PAPI_UE_MASK with PAPI_ENUM_FIRST. Past the
- * last event the result is PAPI_ENOEVNT. The presets end at PAPI_REF_CYC, as in PAPI 7.2; start
- * from PAPI_HP_OPS for the later ones. */
+/* Steps from one event to the next. Start from PAPI_PRESET_MASK, PAPI_NATIVE_MASK or PAPI_UE_MASK
+ * with PAPI_ENUM_FIRST. Past the last event the result is PAPI_ENOEVNT. The presets end at
+ * PAPI_REF_CYC, as in PAPI 7.2; start from PAPI_HP_OPS for the later ones. */
 int PAPI_enum_event(int *code, int modifier);
 /* Steps through the events of one component, as PAPI_enum_event does. */
 int PAPI_enum_cmp_event(int *code, int modifier, int component);
@@ -305,13 +309,14 @@ int PAPI_enum_cmp_event(int *code, int modifier, int component);
 #define PAPI_ATTACHED 0x80
 #define PAPI_CPU_ATTACHED 0x100
 
-/* `*set` must hold PAPI_NULL. */
+/* Makes an empty event set, and stores its handle. `*set` must hold PAPI_NULL. */
 int PAPI_create_eventset(int *set);
 /* Removes the events and forgets the component and the options. */
 int PAPI_cleanup_eventset(int set);
-/* The set must be empty. Leaves PAPI_NULL in `*set`. */
+/* Frees a set, and stores PAPI_NULL. The set must be empty. Leaves PAPI_NULL in `*set`. */
 int PAPI_destroy_eventset(int *set);
-/* A set's events all belong to one component; the first one added chooses it otherwise. */
+/* Binds an empty set to a component, so that its options can be set. A set's events all belong to
+ * one component; the first one added chooses it otherwise. */
 int PAPI_assign_eventset_component(int set, int component);
 /* Returns the index of a set's component, or PAPI_ENOCMP if it has none yet. */
 int PAPI_get_eventset_component(int set);
@@ -324,11 +329,13 @@ int PAPI_add_named_event(int set, const char *name);
 int PAPI_remove_event(int set, int code);
 /* Takes the event with that name out of a stopped set. */
 int PAPI_remove_named_event(int set, const char *name);
-/* If an event after the first fails, these return the number that succeeded before it. */
+/* Appends several events to a stopped set, in order. If an event after the first fails, these
+ * return the number that succeeded before it. */
 int PAPI_add_events(int set, int *codes, int count);
 /* Takes several events out of a stopped set, in order. */
 int PAPI_remove_events(int set, int *codes, int count);
-/* `*count` is the room in `codes` going in, and the number of events coming out. */
+/* Stores the codes of a set's events. `*count` is the room in `codes` going in, and the number of
+ * events coming out. */
 int PAPI_list_events(int set, int *codes, int *count);
 /* Returns the number of events in a set. */
 int PAPI_num_events(int set);
@@ -794,14 +801,15 @@ typedef union {
     PAPI_user_defined_events_file_t events_file;
 } PAPI_option_t;
 
-/* An option that is one number is returned, and `value` may then be NULL. */
+/* Gives an option of the library or of a set. An option that is one number is returned, and `value`
+ * may then be NULL. */
 int PAPI_get_opt(int option, PAPI_option_t *value);
 /* Gives an option of one component, as PAPI_get_opt does. */
 int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component);
 /* Sets an option of the library or of a stopped set. */
 int PAPI_set_opt(int option, PAPI_option_t *value);
 
-/* Defaults for the sets made afterwards. */
+/* Chooses the privilege levels to count. Defaults for the sets made afterwards. */
 int PAPI_set_domain(int domain);
 /* Chooses the privilege levels that a component's new sets count. */
 int PAPI_set_cmp_domain(int domain, int component);
@@ -847,7 +855,8 @@ typedef struct _papi_all_thr_spec {
     void **data;
 } PAPI_all_thr_spec_t;
 
-/* `id_function` only labels threads for PAPI_thread_id and the lists; ids may repeat. */
+/* Prepares for threads. `id_function` only labels threads for PAPI_thread_id and the lists; ids may
+ * repeat. */
 int PAPI_thread_init(unsigned long (*id_function)(void));
 /* Returns the calling thread's id, by the function given to PAPI_thread_init. */
 unsigned long PAPI_thread_id(void);
@@ -919,7 +928,7 @@ int PAPI_hl_stop(void);
 int PAPI_num_counters(void);
 /* Starts counting these events on the calling thread's hidden set. */
 int PAPI_start_counters(int *codes, int count);
-/* Reading resets the counters, as accumulating does. */
+/* Stores the hidden set's counts. Reading resets the counters, as accumulating does. */
 int PAPI_read_counters(long long *values, int count);
 /* Adds the hidden set's counts to `values`, and resets it. */
 int PAPI_accum_counters(long long *values, int count);

@@ -86,17 +86,26 @@ char *papi_files_first_line(char *text, size_t size, const char *format, ...)
 
 /* ---- The operations ---- */
 
+/* Serves as a file plugin's `list`. */
 int papi_files_list(const papi_host_t *host, const papi_event_t *parent, papi_emit_fn *emit,
                     void *sink);
+/* Serves as a file plugin's `describe`. */
 int papi_files_describe(const papi_host_t *host, const char *name, papi_emit_fn *emit, void *sink);
+/* Serves as a file plugin's `open`. */
 int papi_files_open(papi_set_t *set);
+/* Serves as a file plugin's `extend`. */
 int papi_files_extend(papi_set_t *set, size_t first);
+/* Serves as a file plugin's `start`. */
 int papi_files_start(papi_set_t *set);
+/* Serves as a file plugin's `stop`. */
 int papi_files_stop(papi_set_t *set);
+/* Serves as a file plugin's `read`. */
 int papi_files_read(papi_set_t *set, papi_sample_t *samples);
 /* Sets the writable events whose values differ, and passes over the others. */
 int papi_files_write(papi_set_t *set, const long long *values);
+/* Serves as a file plugin's `close`. */
 void papi_files_close(papi_set_t *set);
+/* Serves as a file plugin's `fini`. */
 void papi_files_fini(const papi_host_t *host);
 extern const char *const papi_files_option_names[];
 

@@ -131,7 +131,8 @@ int papi_sde_reset_recorder(void *record_handle);
 /* Makes a set that counts how often it holds each element. */
 int papi_sde_create_counting_set(papi_handle_t handle, const char *cset_name, void **cset_handle);
 
-/* Elements are equal if their `type_id` and their first `hashable_size` bytes are. */
+/* Adds an occurrence of an element to a counting set. Elements are equal if their `type_id` and
+ * their first `hashable_size` bytes are. */
 int papi_sde_counting_set_insert(void *cset_handle, size_t element_size, size_t hashable_size,
                                  const void *element, uint32_t type_id);
 
@@ -142,10 +143,13 @@ int papi_sde_counting_set_remove(void *cset_handle, size_t hashable_size, const 
 /* Returns the handle of a registered event, or NULL. */
 void *papi_sde_get_counter_handle(papi_handle_t handle, const char *event_name);
 
-/* Comparisons for recorders. */
+/* Compares two values of type long long, for a recorder. */
 int papi_sde_compare_long_long(const void *p1, const void *p2);
+/* Compares two values of type int, for a recorder. */
 int papi_sde_compare_int(const void *p1, const void *p2);
+/* Compares two values of type double, for a recorder. */
 int papi_sde_compare_double(const void *p1, const void *p2);
+/* Compares two values of type float, for a recorder. */
 int papi_sde_compare_float(const void *p1, const void *p2);
 
 /* The functions above, in the order of the binary interface. */

@@ -4,11 +4,13 @@
 
 #include "common/command/tool.h"
 
-/* Adds each of the site's manifests, and each folder above one, that is closed to others. One that
- * is the caller's own, unless that is root, is taken to be meant so. */
-void find_closed_manifests(text_list_t *paths);
+/* Adds each of its manifests, plugins, data files and folders that is closed to others. One that is
+ * the caller's own, unless that is root, is taken to be meant so. */
+void find_closed_files(text_list_t *paths);
 
-#define CLOSED_MANIFEST                                                                            \
-    "ordinary users cannot read %s, so the library fails for them; run `chmod o+rX %s`"
+#define CLOSED_FILE "ordinary users cannot read %s, and the library needs it; run `chmod o+rX %s`"
+
+/* The real path of the folder that libpapi is in. The caller frees it. */
+char *library_folder_of_tool(void);
 
 #endif

@@ -12,8 +12,9 @@ extern "C" {
 /* Returns Papillon's own version, such as "1.0.0". */
 const char *papillon_version(void);
 
-/* Return the folders share/papi and etc/papi of the installation that is running. */
+/* Returns the folder share/papi of the installation that is running. */
 const char *papillon_data_folder(void);
+/* Returns the folder etc/papi. */
 const char *papillon_config_folder(void);
 
 /* Returns a component's name without loading its plugin, or NULL for an index out of range. */

@@ -22,8 +22,8 @@ int papillon_count_from_exec(int set);
  * that their ratios are exact. Adding one that does not fit then gives PAPI_ECNFLCT. */
 int papillon_count_together(int set);
 
-/* A count times `*scale` is in `*unit`. For most events these are 1 and the info's units. The
- * text lasts until PAPI_shutdown. */
+/* Gives an event's scale and unit. A count times `*scale` is in `*unit`. For most events these are
+ * 1 and the info's units. The text lasts until PAPI_shutdown. */
 int papillon_event_scale(int code, double *scale, const char **unit);
 
 /* How an event's value behaves over time, which decides how intervals can be combined. */
@@ -36,7 +36,7 @@ enum {
     /* Anything else, such as a percentage: only its terms can be added. */
     PAPILLON_SHAPE_RATIO
 };
-/* Returns one of the above, or an error. */
+/* Tells how an event's values may be combined. Returns a PAPILLON_SHAPE_*, or an error. */
 int papillon_event_shape(int code);
 
 /* Returns what stands for an event in a formula, or NULL to give up. */
@@ -50,8 +50,9 @@ enum { PAPILLON_SCOPE_THREAD = 0, PAPILLON_SCOPE_PROCESS, PAPILLON_SCOPE_NODE };
 /* Returns a PAPILLON_SCOPE_*, or an error code. */
 int papillon_component_scope(int component);
 
-/* The same for one event, whose scope may be wider than its component's. Unless `device` is NULL it
- * gets the identity of the device that the event measures, or "", which lasts until PAPI_shutdown.
+/* Returns whose work an event covers, which may be wider than its component's. Unless `device` is
+ * NULL it gets the identity of the device that the event measures, or "", which lasts until
+ * PAPI_shutdown.
  */
 int papillon_event_scope(int code, const char **device);
 

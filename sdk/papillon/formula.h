@@ -20,7 +20,7 @@ int papillon_formula_compile(const char *text, const char *const *names, size_t 
 
 /* Returns the result for one value of each variable. Division by zero gives 0. */
 double papillon_formula_evaluate(const papillon_formula_t *formula, const double *values);
-/* The same, but a division by zero gives NAN. */
+/* Evaluates a formula as papillon_formula_evaluate does, but a division by zero gives NAN. */
 double papillon_formula_evaluate_strictly(const papillon_formula_t *formula, const double *values);
 
 /* Returns a name, a number or something in brackets to stand for a variable, or NULL to give up. */
@@ -30,6 +30,7 @@ typedef const char *papillon_variable_namer(size_t variable, void *context);
 int papillon_formula_text(const papillon_formula_t *formula, papillon_variable_namer *name,
                           void *context, char **text);
 
+/* Frees a formula. */
 void papillon_formula_free(papillon_formula_t *formula);
 
 #pragma GCC visibility pop

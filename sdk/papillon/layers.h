@@ -16,16 +16,19 @@ int papillon_fail(int code, const char *format, ...) __attribute__((cold, format
 /* The calling thread's failures between these two calls are expected, and are kept from
  * PAPI_set_debug's output. Pairs may nest. */
 void papillon_mute_errors(void);
+/* Ends what papillon_mute_errors began. */
 void papillon_unmute_errors(void);
 
 /* Returns a number that changes when running sets are lost: at each PAPI_shutdown, and in a forked
  * child. It is never 0. */
 unsigned papillon_generation(void);
 
-/* For a thread that reads other threads' sets without the program's knowledge. Returns 0 if the
- * sets of that generation are lost or about to be. Otherwise PAPI_shutdown waits until the caller
- * has released them. Both are safe in a signal handler. */
+/* Keeps event sets from being closed, until papillon_release_sets. For a thread that reads other
+ * threads' sets without the program's knowledge. Returns 0 if the sets of that generation are lost
+ * or about to be. Otherwise PAPI_shutdown waits until the caller has released them. Both are safe
+ * in a signal handler. */
 int papillon_hold_sets(unsigned generation);
+/* Ends what papillon_hold_sets began. */
 void papillon_release_sets(void);
 
 /* Adds PAPI_HIGH_LEVEL_INITED to what PAPI_is_initialized returns, until PAPI_shutdown. */

@@ -33,8 +33,10 @@ typedef struct papillon_group {
     const papillon_group_metric_t *const *metrics; /* likewise */
 } papillon_group_t;
 
-/* `name` is a group's name in any letter case or, if it has a slash, the path of its file. */
+/* Loads a metric group. `name` is a group's name in any letter case or, if it has a slash, the path
+ * of its file. */
 int papillon_group_load(const char *name, papillon_group_t **group);
+/* Frees a metric group. */
 void papillon_group_free(papillon_group_t *group);
 
 /* Visits the name of each group, in alphabetical order. A result other than PAPI_OK ends the visit,
@@ -52,15 +54,17 @@ typedef struct papillon_term {
     size_t position;
 } papillon_term_t;
 
-/* The formula may use the terms' variables, 256 at most, and `time`. */
+/* Compiles a metric's formula. The formula may use the terms' variables, 256 at most, and `time`.
+ */
 int papillon_metric_compile(const char *formula, const papillon_term_t *terms, size_t count,
                             papillon_metric_t **metric);
 
-/* `values` are counts times their scales, and NAN where an event was not counted. The result is NAN
- * if any term's value is, or if the formula divides by zero. */
+/* Computes a metric. `values` are counts times their scales, and NAN where an event was not
+ * counted. The result is NAN if any term's value is, or if the formula divides by zero. */
 double papillon_metric_evaluate(const papillon_metric_t *metric, const double *values,
                                 double seconds);
 
+/* Frees a compiled metric. */
 void papillon_metric_free(papillon_metric_t *metric);
 
 #pragma GCC visibility pop

@@ -80,7 +80,9 @@ each_public_function_has_a_page() {
 the_modulefile_serves_a_moved_installation() {
     command -v modulecmd >/dev/null || skip "there is no modulecmd"
     install_and_move
-    eval "$(MODULEPATH=$(find "$root" -name modulefiles) modulecmd sh load papillon)"
+    mkdir -p modules/papillon
+    ln -s "$(find "$root" -path '*modulefiles*' -type f)" modules/papillon
+    eval "$(MODULEPATH=$PWD/modules modulecmd sh load papillon)"
     equal "$(command -v papi_doctor)" "$PAPI_DIR/bin/papi_doctor"
     case $PAPI_DIR in "$root"*) ;; *) fail "PAPI_DIR is $PAPI_DIR" ;; esac
     equal "$(pkg-config --modversion papi-7.2)" 7.2.0.0

@@ -49,10 +49,26 @@ a_layer_that_only_root_can_read_is_a_problem() {
     has err 'ordinary users cannot read'
     chmod -R o+rX copy
     run 0 copy/bin/papi_component_avail --check-config
+    mkdir -m 700 private
+    mv "$layers/site.yaml" private
+    ln -s "$PWD/private/site.yaml" "$layers"
+    chmod 600 "$(find copy -name net.yaml)"
+    rm -r "$(find copy -name groups -path '*share*')"
+    run 1 copy/bin/papi_doctor --json
+    has out 'chmod o.rX [^ ]*/private`'
+    has out 'chmod o.rX [^ ]*/net.yaml'
+    has out 'groups: No such file'
+}
+
+a_preloaded_papi_is_a_problem() {
+    echo 'int PAPI_library_init(int version) { return -version; }' | cc -shared -fPIC -xc - -o other.so
+    ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$PWD/other.so run 1 papi_doctor --json
+    equal "$(verdict preloading)" problem
 }
 
 check it_ends_with_a_known_answer
 check another_libpapi_on_the_path_is_a_problem
+check a_preloaded_papi_is_a_problem
 check few_descriptors_are_a_limit
 check mistakes_in_a_manifest_are_problems
 check a_layer_that_only_root_can_read_is_a_problem

@@ -59,7 +59,7 @@ void check_config(bool json) {
     if (document) print_document(document, stdout);
     check_plugins();
     static text_list_t closed;
-    find_closed_manifests(&closed);
+    find_closed_files(&closed);
     for (size_t i = 0; i < closed.count; i++)
-        tool_fail_later(CLOSED_MANIFEST, closed.items[i], closed.items[i]);
+        tool_fail_later(CLOSED_FILE, closed.items[i], closed.items[i]);
 }

@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
         return validate(judges_all);
     }
     findings_begin(json);
-    check_site();
+    if (!check_site()) return findings_end();
     if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT) {
         finding("library", VERDICT_PROBLEM, "%s", papillon_error_detail());
         return findings_end();

@@ -13,11 +13,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static void check_manifests(void) {
+static void check_permissions(void) {
     static text_list_t closed;
-    find_closed_manifests(&closed);
+    find_closed_files(&closed);
     for (size_t i = 0; i < closed.count; i++)
-        finding("manifests", VERDICT_PROBLEM, CLOSED_MANIFEST, closed.items[i], closed.items[i]);
+        finding("permissions", VERDICT_PROBLEM, CLOSED_FILE, closed.items[i], closed.items[i]);
 }
 
 /* Whether the folder has a libpapi, whose real path is then in `real`. */
@@ -44,13 +44,38 @@ static Dl_serinfo *loaders_folders(void) {
     return folders;
 }
 
-static void check_library_path(void) {
-    Dl_info library;
-    char own[PATH_MAX], other[PATH_MAX];
-    if (!dladdr(dlsym(RTLD_NEXT, "papillon_version"), &library) ||
-        !realpath(library.dli_fname, own))
-        return;
-    *strrchr(own, '/') = '\0';
+static void check_parts(const char *library) {
+    const char *data = papillon_data_folder();
+    const char *const parts[][2] = {{data, "components"},
+                                    {data, "events"},
+                                    {data, "groups"},
+                                    {data, "presets/index"},
+                                    {data, "topdown"},
+                                    {data, "uncore"},
+                                    {library, "papi/private/topology.so"},
+                                    {library, "papi/private/yaml.so"}};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        char *path = tool_format("%s/%s", parts[i][0], parts[i][1]);
+        if (access(path, R_OK) != 0)
+            finding("installation", VERDICT_PROBLEM, "cannot read %s: %m; install Papillon again",
+                    path);
+        free(path);
+    }
+}
+
+static bool check_preloading(void) {
+    Dl_info own, used;
+    if (!dladdr(dlsym(RTLD_NEXT, "papillon_version"), &own) ||
+        !dladdr(dlsym(RTLD_NEXT, "PAPI_library_init"), &used) || own.dli_fbase == used.dli_fbase)
+        return true;
+    finding("preloading", VERDICT_PROBLEM,
+            "%s takes every call of PAPI; take it out of LD_PRELOAD or /etc/ld.so.preload",
+            used.dli_fname);
+    return false;
+}
+
+static void check_library_path(const char *own) {
+    char other[PATH_MAX];
     bool is_ours = false, is_found = false;
     char *variable = tool_format("%s", getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : "");
     for (char *rest = *variable ? variable : NULL, *folder;
@@ -106,9 +131,13 @@ static void check_ordinary_users(void) {
     fclose(file);
 }
 
-void check_site(void) {
-    check_manifests();
-    check_library_path();
+bool check_site(void) {
+    char *library = library_folder_of_tool();
+    check_parts(library);
+    check_permissions();
+    check_library_path(library);
+    free(library);
     check_descriptors();
     check_ordinary_users();
+    return check_preloading();
 }

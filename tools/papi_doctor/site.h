@@ -2,6 +2,9 @@
 #ifndef TOOLS_PAPI_DOCTOR_SITE_H
 #define TOOLS_PAPI_DOCTOR_SITE_H
 
-void check_site(void);
+#include <stdbool.h>
+
+/* Returns false if the calls of PAPI go to another library. */
+bool check_site(void);
 
 #endif

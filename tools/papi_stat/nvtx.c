@@ -1,11 +1,10 @@
 #include "papi_stat/nvtx.h"
 
+#include "common/command/access.h"
 #include "common/command/tool.h"
 #include "measure/run_folder.h"
 #include "papi_stat/child.h"
 
-#include <dlfcn.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,15 +12,11 @@
 #include <unistd.h>
 
 static void select_injection(void) {
-    Dl_info library;
-    char path[PATH_MAX];
-    if (!dladdr(dlsym(RTLD_NEXT, "papillon_region_cancel"), &library) ||
-        !realpath(library.dli_fname, path))
-        tool_fail("cannot tell where libpapi is installed");
-    char *injection = tool_format("%s/libpapi_nvtx.so", dirname(path));
+    char *folder = library_folder_of_tool(), *injection = tool_format("%s/libpapi_nvtx.so", folder);
     if (access(injection, R_OK) != 0) tool_fail("the installation lacks %s", injection);
     setenv("NVTX_INJECTION64_PATH", injection, true);
     free(injection);
+    free(folder);
 }
 
 static void pass_list(const char *variable, const text_list_t *list) {
