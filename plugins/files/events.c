@@ -219,7 +219,9 @@ static void match_path(const char *path, void *context) {
     struct maker *maker = context;
     maker->parts.count = 0;
     maker->path = path;
-    if (maker->status == PAPI_OK && pattern_match(&maker->path_pattern, path, &maker->parts))
+    bool has_stars = strchr(maker->path_pattern.glob, '*');
+    if (maker->status == PAPI_OK &&
+        (!has_stars || pattern_match(&maker->path_pattern, path, &maker->parts)))
         match_file(maker);
 }
 

@@ -21,9 +21,9 @@ static char *put_escaped(char *end, char letter, const char *specials) {
 
 bool pattern_compile(struct pattern *pattern, const char *prefix, const char *text) {
     static const char PART[] = "([^/]*)";
-    char whole[PATH_MAX], expression[2 * sizeof whole + MOST_PARTS * sizeof PART] = "^";
+    char whole[PATH_MAX];
     if (snprintf(whole, sizeof whole, "%s%s", prefix, text) >= (int)sizeof whole) return false;
-    char *glob_end = pattern->glob, *end = expression + 1;
+    char *glob_end = pattern->glob, *end = stpcpy(pattern->source, "^");
     for (const char *at = whole, *stars_from = whole + strlen(prefix); *at; at++) {
         if (*at == '/' && at[1] == '/') continue;
         bool is_star = *at == '*' && at >= stars_from;
@@ -32,15 +32,21 @@ bool pattern_compile(struct pattern *pattern, const char *prefix, const char *te
     }
     *glob_end = '\0';
     memcpy(end, "$", sizeof "$");
-    locale_t before = ascii_locale_begin();
-    bool is_compiled = regcomp(&pattern->expression, expression, REG_EXTENDED) == 0;
-    ascii_locale_end(before);
-    return is_compiled;
+    pattern->is_compiled = false;
+    return true;
 }
 
-void pattern_free(struct pattern *pattern) { regfree(&pattern->expression); }
+void pattern_free(struct pattern *pattern) {
+    if (pattern->is_compiled) regfree(&pattern->expression);
+}
 
-bool pattern_match(const struct pattern *pattern, const char *text, struct parts *parts) {
+bool pattern_match(struct pattern *pattern, const char *text, struct parts *parts) {
+    if (!pattern->is_compiled) {
+        locale_t before = ascii_locale_begin();
+        pattern->is_compiled = regcomp(&pattern->expression, pattern->source, REG_EXTENDED) == 0;
+        ascii_locale_end(before);
+    }
+    if (!pattern->is_compiled) return false;
     regmatch_t matches[MOST_PARTS + 1];
     if (regexec(&pattern->expression, text, MOST_PARTS + 1, matches, 0) != 0) return false;
     for (size_t i = 1; i <= pattern->expression.re_nsub; i++)

@@ -15,6 +15,8 @@ struct parts {
 
 struct pattern {
     char glob[2 * PATH_MAX];
+    char source[2 * PATH_MAX + 8 * MOST_PARTS];
+    bool is_compiled; /* at the first match, which most patterns never have */
     regex_t expression;
 };
 
@@ -22,11 +24,11 @@ int pattern_parts(const char *text);
 bool pattern_has_cgroup(const char *text);
 
 /* A star matches any text without a slash, and all else stands for itself, as does all of `prefix`.
- * Returns false, with nothing to free, if the two are longer than a path or memory is out. */
+ * Returns false, with nothing to free, if the two are longer than a path. */
 bool pattern_compile(struct pattern *pattern, const char *prefix, const char *text);
 void pattern_free(struct pattern *pattern);
 /* Appends what the stars matched. */
-bool pattern_match(const struct pattern *pattern, const char *text, struct parts *parts);
+bool pattern_match(struct pattern *pattern, const char *text, struct parts *parts);
 
 /* 0 if it uses none. */
 int template_highest_part(const char *template);
