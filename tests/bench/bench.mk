@@ -9,6 +9,7 @@ $(eval $(call program,$(OVERHEAD),$(OVERHEAD_SOURCES) $(LIBPAPI)))
 test-programs: $(OVERHEAD)
 
 FIGURES ?= all
+guest_figures = $(patsubst all,calls,$(FIGURES))
 compare_overhead = $(abs_srcdir)/tests/bench/compare-overhead
 # The same source with the same options, against the peer's header and library.
 build_for_peer = -std=gnu11 -D_GNU_SOURCE -O2 -I$(abs_srcdir)/tests \
@@ -27,7 +28,7 @@ bench-overhead: all $(OVERHEAD) $(OVERHEAD)-peer
 # On a model that PAPI 7.2 knows, so that both libraries read with rdpmc.
 bench-x86: all $(OVERHEAD) $(OVERHEAD)-peer
 	@echo 'The x86 guest, with PAPI_TOT_INS and PAPI_TOT_CYC (instructions, or KiB):'
-	@GUEST_CPU=icelake-sp $(abs_srcdir)/tests/x86/x86-guest run $(compare_overhead) 1 $(FIGURES:all=calls) \
+	@GUEST_CPU=icelake-sp $(abs_srcdir)/tests/x86/x86-guest run $(compare_overhead) 1 $(guest_figures) \
 	    $(OVERHEAD) '$(if $(PAPI_PEER),$(OVERHEAD)-peer)' PAPI_TOT_INS PAPI_TOT_CYC
 
 # Only calls: the guest's clock leaps while a new process waits for the host's files.
@@ -36,7 +37,7 @@ bench-guest:
 	@echo "The arm64 guest, with PAPI_TOT_INS and PAPI_TOT_CYC, beside Debian's PAPI (instructions, or KiB):"
 	@compiler=$$($(GUEST_RUNNER) env) && eval "$$compiler" && cd $(GUEST_BUILD) && \
 	    $$CC -o $(OVERHEAD)-peer $(build_for_peer) && \
-	    GUEST_PEER=1 GUEST_SHARE='$(abs_srcdir)' $(GUEST_RUNNER) run $(compare_overhead) 1 $(FIGURES:all=calls) \
+	    GUEST_PEER=1 GUEST_SHARE='$(abs_srcdir)' $(GUEST_RUNNER) run $(compare_overhead) 1 $(guest_figures) \
 	    $(OVERHEAD) $(OVERHEAD)-peer PAPI_TOT_INS PAPI_TOT_CYC
 
 # One at a time, even under -j, since each wants a quiet machine.
