@@ -116,8 +116,9 @@ GENERAL int read_estimates(struct set *set, long long *values) {
 }
 
 int PAPI_read(int handle, long long *values) {
+    if (__builtin_expect(!values, 0)) return set_read_any(handle, values, NULL);
     struct set *set = set_in_slot(handle);
-    if (__builtin_expect(!set || !values, 0)) return set_read_any(handle, values, NULL);
+    if (__builtin_expect(!set, 0)) return set_read_any(handle, values, NULL);
     uintptr_t key = direct_key_of(set), own = direct_key(handle);
     if (__builtin_expect(key == own + DIRECT_RUNNING, 1))
         return set->plugin.read_since(&set->plugin, values, set->baseline);

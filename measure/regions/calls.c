@@ -79,8 +79,9 @@ SLOW static int begin_unguessed(struct region_thread *thread, const char *name) 
 }
 
 int PAPI_hl_region_begin(const char *name) {
+    if (!name) return begin_slowly(name);
     struct region_thread *thread = own_thread;
-    if (counting_quick_set(thread) < 0 || !name) return begin_slowly(name);
+    if (counting_quick_set(thread) < 0) return begin_slowly(name);
     struct region *region = *thread->tree.guess;
     if (!region || strcmp(region->record.name, name) != 0) return begin_unguessed(thread, name);
     return begin_quickly(thread, region);
@@ -137,9 +138,10 @@ int PAPI_hl_region_end(const char *name) {
         return end_after_reading(thread, name);
     region_set_state(region, VISIT_ENDING);
     long long *total = region->total;
-    size_t at = thread->event_count;
+    total[AT_TICKS] += thread->now[AT_TICKS] - region->start[AT_TICKS];
+    size_t at = thread->event_count; /* a set is never empty */
     do total[at] += thread->now[at] - region->start[at];
-    while (at-- > 0);
+    while (--at >= AT_VALUES);
     region->count++;
     region_set_state(region, VISIT_NONE);
     tree_leave(&thread->tree, region);

@@ -90,8 +90,7 @@ static void grow_buckets(struct tree *tree) {
     free(tree->buckets);
     tree->buckets = buckets;
     tree->bucket_count *= 2;
-    for (struct record *record = tree->records.first; record; record = record->next)
-        insert(tree, (struct region *)record);
+    for (struct region *region = tree->newest; region; region = region->older) insert(tree, region);
 }
 
 static int compare_names(const void *one, const void *other) {

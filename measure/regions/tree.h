@@ -25,16 +25,16 @@ struct region_name {
  * since the last such call, each once. A listed visit can be found by its name, and its `start` is
  * less the work that had been hidden before it. */
 struct region {
+    atomic_uchar state; /* a visit_state; first, since arm64's atomic stores take no offset */
+    bool ends_slowly;   /* it is listed, or there is a timeline */
+    bool is_listed;
+    int depth;
     struct record record; /* its numbers are those of the last snapshot */
     struct region *outer; /* NULL for the root, which stands for no region */
     /* Guesses at the next begin: what came last time after this one's begin, and after its end. */
     struct region *after_begin, *after_end;
     long long count, dropped; /* visits */
     long long *total;         /* a growth */
-    atomic_uchar state;       /* a visit_state */
-    bool ends_slowly;         /* it is listed, or there is a timeline */
-    bool is_listed;
-    int depth;
     struct region_name *name;
     struct region *namesake;   /* while listed: the next one further out with that name */
     struct region *inner;      /* while it is being listed */

@@ -52,10 +52,10 @@ int counting_extend(papi_set_t *set, size_t first) {
 }
 
 int counting_open(papi_set_t *set) {
-    counting_t *counting = set->state = calloc(1, sizeof *counting);
+    /* Not calloc: glibc's is slower, since it skips the thread's cache of freed blocks. */
+    counting_t *counting = set->state = malloc(sizeof *counting);
     if (!counting) return perf_fail_no_memory();
-    counting->opener = thread_pointer();
-    counting->set = set;
+    *counting = (counting_t){.opener = thread_pointer(), .set = set};
     int result = counting_extend(set, 0);
     if (result != PAPI_OK) {
         free(counting);
