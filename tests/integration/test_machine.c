@@ -103,9 +103,10 @@ TEST(devices_are_those_that_hwloc_finds) {
     int seen = 0, count;
     assert_returns(PAPI_enum_dev_type(PAPI_DEV_TYPE_ENUM__ALL, &type), PAPI_ENOINIT);
     assert_int_equal(info_of_component("sysdetect")->disabled, 0);
+    /* In bytes, since hwloc's versions differ in their units. */
     setenv("HWLOC_SYNTHETIC",
-           "pack:2 numa:2(memory=8GiB) l3:1(size=32MiB) l2:3(size=1MiB) "
-           "l1d:1(size=48KiB) l1i:1(size=32KiB) core:1 pu:2",
+           "pack:2 numa:2(memory=8589934592) l3:1(size=33554432) l2:3(size=1048576) "
+           "l1d:1(size=49152) l1i:1(size=32768) core:1 pu:2",
            1);
     for (; PAPI_enum_dev_type(PAPI_DEV_TYPE_ENUM__ALL, &type) == PAPI_OK; seen++) {
         assert_ok(PAPI_get_dev_type_attr(type, PAPI_DEV_TYPE_ATTR__INT_COUNT, &count));
