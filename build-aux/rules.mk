@@ -81,6 +81,8 @@ endef
 
 # plugin_with_headers,NAME,FLAGS,MORE_INPUTS,LIBS: FLAGS lead to the headers of an optional toolkit,
 # and are empty if configure found none. The linter passes over what is in UNBUILT_SOURCES.
+# The plugin built instead calls no library, and packages may hold no object that needs none.
+LIBC_EVEN_IF_UNUSED := -Wl,--no-as-needed -lc
 define plugin_with_headers
 ifneq ($(strip $2),)
 $$(foreach source,$(call find,plugins/$1,*.c),$$(eval flags.$$(source) := $2))
@@ -88,7 +90,7 @@ $(call plugin,$1,$3,$4)
 else
 UNBUILT_SOURCES += $(call find,plugins/$1,*.c)
 STAGED += $(LIB)/papi/$1.so
-$(call shared_object,$(LIB)/papi/$1.so,plugins/not_built/not_built.c)
+$(call shared_object,$(LIB)/papi/$1.so,plugins/not_built/not_built.c,$$(LIBC_EVEN_IF_UNUSED))
 endif
 endef
 
