@@ -50,6 +50,16 @@ papi_stat_marks_estimates() {
     has err '^ +1[12][0-9]{7}  PAPI_TOT_INS +\(counted [3-8][0-9]\.[0-9]% of the time\)'
 }
 
+# The first turns fall into the exec, where there are next to no instructions to count.
+start_up_does_not_stand_for_the_work() {
+    for _ in 1 2 3 4 5 6; do
+        run 0 papi_stat --csv -o - -e "$CROWD" regions loop:20000000
+        for event in $(echo "$CROWD" | tr , ' '); do
+            between "$(csv_field "$event" 4)" 37000000 44000000
+        done
+    done
+}
+
 # In each wait it runs too briefly for most events to get a turn.
 waiting_does_not_inflate_estimates() {
     mkfifo silent
@@ -88,6 +98,7 @@ check too_many_events_are_named
 check multiplexed_regions_are_estimated
 check papi_stat_counts_from_exec
 check papi_stat_marks_estimates
+check start_up_does_not_stand_for_the_work
 check waiting_does_not_inflate_estimates
 check starved_regions_have_no_value
 check a_starved_command_has_no_value
