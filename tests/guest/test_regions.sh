@@ -64,9 +64,9 @@ start_up_does_not_stand_for_the_work() {
 waiting_does_not_inflate_estimates() {
     mkfifo silent
     run 0 papi_stat --csv -o - -e "$CROWD" sh -c \
-        'regions loop:240000000; for i in 1 2 3; do read -t 2 line; done; true' <>silent
+        'regions loop:60000000; for i in 1 2 3; do read -t 2 line; done; true' <>silent
     for event in $(echo "$CROWD" | tr , ' '); do
-        between "$(csv_field "$event" 4)" 440000000 540000000
+        between "$(csv_field "$event" 4)" 110000000 135000000
     done
 }
 
