@@ -99,27 +99,18 @@ static void copy_set(const struct plan *plan, const struct component_set *set, l
             to[at + set->positions[i]] = from[at + set->positions[i]];
 }
 
-/* Before then an event may have had only a sliver of a turn, such as a command's start-up, and that
- * must not stand for all the time since the reset. */
-static bool all_had_turns(const struct collector *collector, const struct component_set *set) {
-    if (!set->is_of_thread || !set->is_multiplexed) return true;
-    long long now = collector->latest[at_enabled(collector->plan) + set->positions[0]];
-    return now - set->reset_at >= longest_fair_wait(collector->plan, collector->latest);
-}
-
 /* The library scales a shared counter by its share since the last reset, and the difference of two
  * such estimates says little of the time between them. So each estimate goes into the base, and the
  * set is reset. The same serves an event whose formula is not a sum, or that has an interval. */
 static bool needs_reset(const struct collector *collector, const struct component_set *set,
                         enum edge edge) {
     bool does = collector_has_own_turns(collector, set);
-    bool ends_estimate = edge != EDGE_BETWEEN || all_had_turns(collector, set);
     for (size_t i = 0; i < set->count; i++) {
         const struct planned_event *event = collector->plan->events[set->positions[i]];
         if (event->combine >= COMBINE_MAXIMUM)
             does |= edge != EDGE_BETWEEN;
         else
-            does |= (ends_estimate && collector->shares[i] < 1) || event->needs_resets;
+            does |= collector->shares[i] < 1 || event->needs_resets;
     }
     return does;
 }

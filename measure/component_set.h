@@ -40,8 +40,6 @@ void sample_event(const struct collector *collector, const struct component_set 
                   const struct set_sample *sample, struct history *history, long long *reading);
 void sample_level(const struct plan *plan, size_t position, struct history sample,
                   struct history *history, long long *reading);
-/* In nanoseconds: within this time each event has a whole turn, unless others hold the counters. */
-long long longest_fair_wait(const struct plan *plan, const long long *reading);
 
 /* In collector_read.c. Brings collector->latest up to date without a reset. */
 int collector_sample_set(struct collector *collector, struct component_set *set);

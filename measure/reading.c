@@ -224,16 +224,17 @@ void reading_scale(const struct plan *plan, const long long *growth, double *val
 }
 
 void reading_explain_gaps(const struct plan *plan, const long long *growth) {
+    static const char SHORT_PROCESSES[] = ". If the command is made of short processes, they end "
+                                          "before this event's turn: count fewer events at once";
     size_t starved = 0, first = 0;
     for (size_t i = 0; i < plan->count; i++)
         if (is_starved(plan, growth, i) && starved++ == 0) first = i;
     if (starved > 0)
         problem("%.900s has no value where other event sets or programs kept it off the counters, "
-                "since the "
-                "time that it counted cannot stand for the rest%s; count it without them, as with "
-                "PAPI_EVENTS=NONE "
-                "for a command that has regions",
-                plan->events[first]->key, starved > 1 ? ", and nor have further events" : "");
+                "since the time that it counted cannot stand for the rest%s; count it without "
+                "them, as with PAPI_EVENTS=NONE for a command that has regions%s",
+                plan->events[first]->key, starved > 1 ? ", and nor have further events" : "",
+                plan->events[first]->scope == PAPILLON_SCOPE_PROCESS ? SHORT_PROCESSES : "");
     for (size_t i = 0; i < plan->count; i++) {
         const char *key = plan->events[i]->key;
         if (is_divided(plan, growth, i))

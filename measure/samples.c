@@ -21,7 +21,7 @@ void sample_level(const struct plan *plan, size_t position, struct history sampl
 enum { LONGEST_TICK = 10000000 };
 
 /* The kernel moves the turns on by one group at each of its ticks. */
-long long longest_fair_wait(const struct plan *plan, const long long *reading) {
+static long long longest_fair_wait(const struct plan *plan, const long long *reading) {
     long long turns = 2;
     for (size_t i = 0; i < plan->count; i++)
         turns += plan->events[i]->may_take_turns && !plan_continues_group(plan, i) &&

@@ -87,6 +87,12 @@ a_starved_command_has_no_value() {
     has err 'kept it off the counters'
 }
 
+# Each of them starts the turns afresh, and ends before the last event's.
+short_processes_are_named_as_a_cause() {
+    run 0 papi_stat -e "$CROWD" regions x100 [ fork [ loop:1500000 ] ]
+    has err 'made of short processes'
+}
+
 # Its counters are read from user space, and the handler's read must agree.
 an_open_region_counts_up_to_the_signal() {
     run 143 regions +open loop:1000000 raise:15
@@ -102,4 +108,5 @@ check start_up_does_not_stand_for_the_work
 check waiting_does_not_inflate_estimates
 check starved_regions_have_no_value
 check a_starved_command_has_no_value
+check short_processes_are_named_as_a_cause
 check an_open_region_counts_up_to_the_signal

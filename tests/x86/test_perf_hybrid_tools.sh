@@ -20,6 +20,19 @@ ratios_are_right() {
     near "$(shown Retiring)" "$2" 1
 }
 
+# The visit is over before the E-core's terms of the last presets have a turn.
+a_short_visit_keeps_its_share_of_the_estimates() {
+    crowd=$(for umask in 0 1 2 3 4 5 6 7; do printf 'ra%dc4,' $umask; done)
+    for millions in 100 110 120 130; do
+        run 0 with_rates 0xc4=1 0x11c4=1 0x7ec4=1 0x01c4=1 0xfec4=1 taskset -c 0 papi_stat \
+            -e "${crowd}PAPI_LD_INS,PAPI_SR_INS,PAPI_BR_INS,PAPI_BR_CN,PAPI_BR_TKN" -- \
+            "$loop" "$millions" 1 14
+        for preset in PAPI_BR_INS PAPI_BR_CN PAPI_BR_TKN; do
+            near "$(shown $preset)" $(((millions + 14) * 1000000)) 6000000
+        done
+    done
+}
+
 the_p_cores_count_without_the_others() {
     if model_is alderlake; then
         trap 'echo 1 >/sys/devices/system/cpu/cpu1/online' EXIT
@@ -33,5 +46,8 @@ the_p_cores_count_without_the_others() {
     has out ' 0$'
 }
 
-if model_is alderlake; then check ratios_are_right 1 25; fi
+if model_is alderlake; then
+    check ratios_are_right 1 25
+    check a_short_visit_keeps_its_share_of_the_estimates
+fi
 check the_p_cores_count_without_the_others

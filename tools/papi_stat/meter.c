@@ -75,6 +75,7 @@ static void drop_last_target(struct meter *meter) {
     task_clock_stop(&last->task_clock);
     free(last->previous);
     free(last->latest);
+    free(last->pools);
     for (enum span span = 0; span < SPANS; span++) free(last->sums[span]);
     free(last);
 }
@@ -187,6 +188,7 @@ void meter_start(struct meter *meter) {
         if (!collector_start(&each->collector)) tool_fail("out of memory");
         each->previous = tool_allocate(width, sizeof(long long));
         each->latest = tool_allocate(width, sizeof(long long));
+        each->pools = tool_allocate(meter->plan.count + 1, sizeof *each->pools);
         for (enum span span = 0; span < SPANS; span++)
             each->sums[span] = tool_allocate(width, sizeof(long long));
     }
@@ -200,6 +202,8 @@ void meter_start(struct meter *meter) {
 }
 
 void meter_read(struct meter *meter, enum edge edge) {
+    const struct plan *plan = &meter->plan;
+    long long step[reading_width(plan)];
     for (size_t i = 0; i < meter->count; i++) {
         struct metered *each = meter->targets[i];
         long long *reading = each->previous;
@@ -207,8 +211,13 @@ void meter_read(struct meter *meter, enum edge edge) {
         each->latest = reading;
         task_clock_read(&each->task_clock);
         collector_read(&each->collector, edge, reading);
+        memset(step, 0, sizeof step);
+        reading_add_growth(plan, step, reading, each->previous);
+        turn_pools_revise(plan, each->pools, step);
+        /* What has been put out for an interval cannot be revised. */
+        if (edge == EDGE_END) memset(each->pools, 0, plan->count * sizeof *each->pools);
         for (enum span span = 0; span < SPANS; span++)
-            reading_add_growth(&meter->plan, each->sums[span], reading, each->previous);
+            reading_add_growth(plan, each->sums[span], step, NULL);
     }
 }
 

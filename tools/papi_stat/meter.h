@@ -5,6 +5,7 @@
 #include "papi_stat/subject.h"
 #include "papi_stat/summary.h"
 #include "papi_stat/task_clock.h"
+#include "papi_stat/turn_pool.h"
 
 struct meter_settings {
     text_list_t events, groups;
@@ -26,6 +27,7 @@ struct meter {
         struct task_clock task_clock;
         long long *previous, *latest; /* readings */
         long long *sums[SPANS], clock_marks[SPANS];
+        struct turn_pool *pools;
     } * *targets;
 };
 
