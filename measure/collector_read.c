@@ -75,21 +75,28 @@ int collector_bypass(struct collector *collector) {
 
 /* ---- One set ---- */
 
+typedef int read_fn(int set, long long *values, double *shares);
+
 static int take_sample(const struct collector *collector, const struct component_set *set,
-                       long long *values, double *shares, struct set_sample *sample) {
+                       read_fn *read, long long *values, double *shares,
+                       struct set_sample *sample) {
     *sample = (struct set_sample){0, clock_of(collector, set) - set->started_at, values, shares};
-    int status = papillon_read_shares(set->handle, values, shares);
+    int status = read(set->handle, values, shares);
     if (collector->plan->has_instants) sample->ticks = ticks_now();
     return status;
 }
 
-int collector_sample_set(struct collector *collector, struct component_set *set) {
+static int sample_set(struct collector *collector, struct component_set *set, read_fn *read) {
     struct set_sample sample;
-    int status = take_sample(collector, set, collector->values, collector->shares, &sample);
+    int status = take_sample(collector, set, read, collector->values, collector->shares, &sample);
     for (size_t i = 0; status == PAPI_OK && i < set->count; i++)
         sample_event(collector, set, i, &sample, &collector->histories[set->positions[i]],
                      collector->latest);
     return status;
+}
+
+int collector_sample_set(struct collector *collector, struct component_set *set) {
+    return sample_set(collector, set, papillon_read_shares);
 }
 
 static void copy_set(const struct plan *plan, const struct component_set *set, long long *to,
@@ -120,11 +127,19 @@ static void move_base(struct collector *collector, struct component_set *set) {
     set->reset_at = collector->latest[at_enabled(collector->plan) + set->positions[0]];
 }
 
+/* Since the read, this thread has done only the library's work, which is best left out. Anything
+ * else has gone on, and none of that may be lost. */
+static int reset_set(struct collector *collector, struct component_set *set) {
+    if (collector->target.kind == TARGET_OWN_THREAD && set->is_of_thread)
+        return PAPI_reset(set->handle);
+    return sample_set(collector, set, papillon_take_shares);
+}
+
 static int read_set(struct collector *collector, struct component_set *set, enum edge edge) {
     int status = collector_sample_set(collector, set);
     if (status != PAPI_OK || !needs_reset(collector, set, edge)) return status;
     version_begin_change(&collector->version);
-    status = PAPI_reset(set->handle);
+    status = reset_set(collector, set);
     if (status == PAPI_OK) move_base(collector, set);
     version_end_change(&collector->version);
     return status;
@@ -231,7 +246,8 @@ static void peek_at_set(const struct collector *collector, const struct componen
     unsigned version = version_before_reading(&collector->version);
     copy_set(plan, set, reading, collector->latest);
     if (set->may_block) return;
-    if (set->has_failed || take_sample(collector, set, values, shares, &sample) != PAPI_OK) {
+    if (set->has_failed ||
+        take_sample(collector, set, papillon_read_shares, values, shares, &sample) != PAPI_OK) {
         skip_interval(collector, set, reading);
         return;
     }

@@ -188,23 +188,36 @@ int PAPI_reset(int handle) {
 }
 
 /* Gives the values since the baseline and moves it, unless that fails. */
-static int take_values(struct set *set, long long *values) {
+static int take_values(struct set *set, long long *values, double *shares_wanted) {
     papi_sample_t starts[set->native_count], totals[set->native_count];
     struct interval interval = {starts, totals};
-    double shares[set->member_count];
+    double unwanted[set->member_count], *shares = shares_wanted ? shares_wanted : unwanted;
+    enum scaling scaling = shares_wanted ? SCALE_BY_OWN_TIMES : SCALE_FOR_SUMS;
     int result;
     if (!sample_interval(set, starts, totals, &result)) {
-        result = read_held(set, values, NULL);
+        result = read_held(set, values, shares_wanted);
         if (result == PAPI_OK) set_clear_held(set);
         return result;
     }
     if (result != PAPI_OK) return result;
-    if (!set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares))
+    if (!set_evaluate(set, &interval, scaling, values, shares) && !shares_wanted)
         return set_fail_not_counted(set);
     if (!set_claim_interval(set, starts, totals))
-        set_evaluate(set, &interval, SCALE_FOR_SUMS, values, shares);
+        set_evaluate(set, &interval, scaling, values, shares);
     set_begin_interval(set);
     return PAPI_OK;
+}
+
+int papillon_take_shares(int handle, long long *values, double *shares) {
+    struct set *set;
+    int result = set_find_with_events(handle, &set);
+    if (result != PAPI_OK) return result;
+    if (!values) return fail_null("values");
+    if (!shares) return fail_null("shares");
+    struct visit visit = set_begin_visit(set);
+    result = take_values(set, values, shares);
+    set_end_visit(set, visit);
+    return result;
 }
 
 /* A failure adds nothing and resets nothing, so the next call covers this interval too. */
@@ -216,7 +229,7 @@ GENERAL int accumulate_any(int handle, long long *sums) {
     long long values[set->member_count];
     memset(values, 0, sizeof values);
     struct visit visit = set_begin_visit(set);
-    result = take_values(set, values);
+    result = take_values(set, values, NULL);
     set_end_visit(set, visit);
     for (size_t i = 0; result == PAPI_OK && i < set->member_count; i++)
         sums[i] = event_accumulate(set->members[i].event, sums[i], values[i]);

@@ -15,6 +15,10 @@ extern "C" {
  * value is then 0, and the call does not fail. */
 int papillon_read_shares(int set, long long *values, double *shares);
 
+/* As papillon_read_shares, and resets the set at the instant of the read. A separate PAPI_reset
+ * would lose what other threads, processes or devices did in between. A failure resets nothing. */
+int papillon_take_shares(int set, long long *values, double *shares);
+
 /* Makes the next start of an attached set take effect when its thread calls exec. */
 int papillon_count_from_exec(int set);
 

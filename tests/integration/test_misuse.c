@@ -46,6 +46,7 @@ static void try_handle(int set) {
     explains(PAPI_read(set, values));
     explains(PAPI_read_ts(set, values, values));
     explains(papillon_read_shares(set, values, shares));
+    explains(papillon_take_shares(set, values, shares));
     explains(PAPI_reset(set));
     explains(PAPI_accum(set, values));
     explains(PAPI_stop(set, values));

@@ -78,6 +78,26 @@ TEST(a_short_interval_stands_for_the_missed_ones_but_read_shares_tells_what_was_
     }
 }
 
+TEST(take_shares_ends_the_interval_that_it_reads) {
+    start_fake("");
+    int set = start_multiplexed(set_of("C0", "C1"));
+    long long values[2];
+    double shares[2];
+    run_shared(1000, 0.25);
+    assert_fails(papillon_take_shares(set, NULL, shares), PAPI_EINVAL, "values");
+    assert_fails(papillon_take_shares(set, values, NULL), PAPI_EINVAL, "shares");
+    assert_ok(papillon_take_shares(set, values, shares));
+    assert_true(values[0] == 10000 && shares[0] == 0.25 && values[1] == 1000 && shares[1] == 1);
+    run_shared(2ULL * SECOND, 0);
+    assert_ok(papillon_take_shares(set, values, shares));
+    assert_true(values[0] == 0 && shares[0] == 0 && values[1] == 2LL * SECOND);
+    run_shared(100, 0.5);
+    assert_ok(PAPI_stop(set, NULL));
+    assert_ok(papillon_take_shares(set, values, shares));
+    assert_true(values[0] == 1000 && shares[0] == 0.5 && values[1] == 100);
+    assert_reads(set, 0, 0);
+}
+
 TEST(only_a_second_without_a_turn_fails_and_accum_then_loses_nothing) {
     start_fake("");
     int set = start_multiplexed(set_of("C0", "C1"));
@@ -185,6 +205,7 @@ int main(void) {
             an_event_that_has_had_no_turn_yet_reads_0_and_so_does_what_is_computed_from_it),
         cmocka_unit_test(
             a_short_interval_stands_for_the_missed_ones_but_read_shares_tells_what_was_counted),
+        cmocka_unit_test(take_shares_ends_the_interval_that_it_reads),
         cmocka_unit_test(only_a_second_without_a_turn_fails_and_accum_then_loses_nothing),
         cmocka_unit_test(sums_over_the_visits_of_short_regions_are_within_a_tenth),
         cmocka_unit_test(so_they_are_where_regions_are_shorter_and_longer_than_a_round),
