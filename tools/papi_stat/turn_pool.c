@@ -40,7 +40,8 @@ static long long bits_of(const struct planned_event *event, struct turn_pool *po
     return bits;
 }
 
-void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long long *step) {
+void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long long *step,
+                       bool is_well_timed) {
     for (size_t i = 0; i < plan->count; i++) {
         const struct planned_event *event = plan->events[i];
         struct turn_pool *pool = &pools[i];
@@ -48,6 +49,7 @@ void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long lo
         long long enabled = step[at_enabled(plan) + i];
         if (!event->may_take_turns || event->combine != COMBINE_SUM || enabled <= 0) continue;
         long long missed = MIN(MAX(step[at_missed(plan) + i], 0), enabled);
+        if (!is_well_timed && missed < enabled) continue;
         double change = pool_step(pool, value_real(event, *value), (double)enabled, (double)missed);
         *value = value_add(event, *value, 1, bits_of(event, pool, change));
         pool->uncovered += *uncovered;
