@@ -170,9 +170,10 @@ static bool is_starved(const struct plan *plan, const long long *growth, size_t 
     return share > 0 && sum < LEAST_SUM_OF_SHARES;
 }
 
-static bool is_divided(const struct plan *plan, const long long *growth, size_t position) {
-    return plan->events[position]->combine == COMBINE_NONE &&
-           part_of(plan, growth, PART_WEIGHT, position) > 1;
+/* A mean or a ratio has a value for exactly one. With none, it still has an earlier interval's. */
+static long long intervals_of(const struct plan *plan, const long long *growth, size_t position) {
+    bool has_intervals = plan->events[position]->combine == COMBINE_NONE;
+    return has_intervals ? part_of(plan, growth, PART_WEIGHT, position) : 1;
 }
 
 struct estimate reading_estimate(const struct plan *plan, const long long *growth,
@@ -182,7 +183,7 @@ struct estimate reading_estimate(const struct plan *plan, const long long *growt
     double share = share_of(plan, growth, position);
     double uncovered = (double)part_of(plan, growth, PART_UNCOVERED, position);
     if (share == 0 || none.is_starved || (uncovered > 0 && event->is_instant) ||
-        is_divided(plan, growth, position))
+        intervals_of(plan, growth, position) != 1)
         return none;
 
     long long bits = growth[AT_VALUES + position];
@@ -237,7 +238,7 @@ void reading_explain_gaps(const struct plan *plan, const long long *growth) {
                 plan->events[first]->scope == PAPILLON_SCOPE_PROCESS ? SHORT_PROCESSES : "");
     for (size_t i = 0; i < plan->count; i++) {
         const char *key = plan->events[i]->key;
-        if (is_divided(plan, growth, i))
+        if (intervals_of(plan, growth, i) > 1)
             problem(
                 "%.900s is a mean or a ratio, and its values over several intervals do not give "
                 "that over all, so it has one only for a single visit or interval with no "

@@ -69,6 +69,12 @@ a_blocking_plugin_counts_to_its_last_read() {
     holds '.threads."0".details."0" == {open: 1}'
 }
 
+an_unread_region_has_no_mean_from_before_it() {
+    use_scripted scripted:::MEAN "blocks: yes"
+    run 143 doomed +a see:3 -a see:777 +b see:5 raise:15
+    holds '[.threads[].regions[]."scripted:::MEAN"] == ["3", null]'
+}
+
 open_regions_have_their_extremes() {
     use_scripted scripted:::HIGHEST
     run 143 doomed +a see:1 +b see:9 +c see:4 raise:15
@@ -234,6 +240,7 @@ check other_threads_open_regions_count "$FAULTS,io:::rchar" multiplexed
 check busy_threads_are_copied_whole "$FAULTS"
 check busy_threads_are_copied_whole "$FAULTS,io:::rchar"
 check a_blocking_plugin_counts_to_its_last_read
+check an_unread_region_has_no_mean_from_before_it
 check open_regions_have_their_extremes
 check a_programs_own_handlers_stay_its_own
 check the_writer_does_not_wait_for_malloc on:15:exit 3
