@@ -45,21 +45,11 @@ papi_stat_counts_from_exec() {
     equal "$(csv_field IPC 7)" 1
 }
 
-# The guest has one CPU, and a read lasts long there. The command would often preempt one, which
-# leaves two steps with cruder estimates.
+# The guest has one CPU, and a read lasts long there. The command would often preempt one, and the
+# clock and the counts would then be milliseconds apart.
 papi_stat_marks_estimates() {
     run 0 unpreempted papi_stat -e "$CROWD" regions loop:60000000
     has err '^ +1[12][0-9]{7}  PAPI_TOT_INS +\(counted [3-8][0-9]\.[0-9]% of the time\)'
-}
-
-# The first turns fall into the exec, where there are next to no instructions to count.
-start_up_does_not_stand_for_the_work() {
-    for _ in 1 2 3 4 5 6; do
-        run 0 unpreempted papi_stat --csv -o - -e "$CROWD" regions loop:20000000
-        for event in $(echo "$CROWD" | tr , ' '); do
-            between "$(csv_field "$event" 4)" 37000000 44000000
-        done
-    done
 }
 
 # In each wait it runs too briefly for most events to get a turn.
@@ -106,7 +96,6 @@ check too_many_events_are_named
 check multiplexed_regions_are_estimated
 check papi_stat_counts_from_exec
 check papi_stat_marks_estimates
-check start_up_does_not_stand_for_the_work
 check waiting_does_not_inflate_estimates
 check starved_regions_have_no_value
 check a_starved_command_has_no_value

@@ -14,13 +14,11 @@ void problem(const char *format, ...) { fail_msg("%s", format); }
 static struct planned_event event;
 static struct plan plan = {.count = 1, .events = {&event}};
 static struct turn_pool pool;
-static bool is_well_timed;
 static long long sum[AT_VALUES + PARTS];
 
 static void begin(int data_type) {
     event = (struct planned_event){.data_type = data_type, .may_take_turns = true};
     pool = (struct turn_pool){0};
-    is_well_timed = true;
     memset(sum, 0, sizeof sum);
 }
 
@@ -29,7 +27,7 @@ static void add_step(long long value, long long enabled, long long running) {
     step[at_enabled(&plan)] = enabled;
     step[at_missed(&plan)] = enabled - running;
     step[at_uncovered(&plan)] = running ? 0 : enabled;
-    turn_pools_revise(&plan, &pool, step, is_well_timed);
+    turn_pools_revise(&plan, &pool, step);
     reading_add_growth(&plan, sum, step, NULL);
 }
 
@@ -65,9 +63,9 @@ TEST(a_steady_rate_is_found_from_any_turns) {
         unsigned seed = first_seed;
         double rate = (1 + rand_r(&seed) % 5000) / 1e3;
         begin(first_seed % 2 ? PAPI_DATATYPE_INT64 : PAPI_DATATYPE_FP64);
-        for (int steps = 1; steps <= 50; steps++) {
-            bool is_whole = steps % 3 == 1; /* or the event would count as starved */
-            run_at(rate, is_whole ? STEP : rand_r(&seed) % 4 ? 1 + rand_r(&seed) % STEP : 0);
+        run_at(rate, STEP);
+        for (int steps = 2; steps <= 50; steps++) {
+            run_at(rate, rand_r(&seed) % 4 ? 1 + rand_r(&seed) % STEP : 0);
             assert_estimate(rate * steps * STEP, 1);
         }
     }
@@ -99,18 +97,6 @@ TEST(a_phase_with_a_lower_share_has_its_own_rate) {
     assert_estimate(350.0 * STEP, 6.0 * STEP);
 }
 
-/* Two steps of 20 ms seem to take 1 and 39. */
-TEST(steps_of_unknown_length_give_no_rate) {
-    begin(PAPI_DATATYPE_INT64);
-    is_well_timed = false;
-    add_step(STEP, MILLISECOND, MILLISECOND);
-    add_step(STEP, 39LL * MILLISECOND, 12LL * MILLISECOND);
-    assert_estimate(2 * STEP, 0);
-    is_well_timed = true;
-    run_at(1, STEP / 4);
-    assert_estimate(3 * STEP, 1);
-}
-
 TEST(rare_events_are_not_rounded_away) {
     begin(PAPI_DATATYPE_INT64);
     for (int i = 0; i < 1000; i++) add_step(i % 10 == 5, STEP, STEP * 9LL / 10);
@@ -124,7 +110,6 @@ int main(void) {
         cmocka_unit_test(a_sliver_at_either_end_does_not_stand_for_its_step),
         cmocka_unit_test(the_time_before_the_first_turn_is_filled_in_once),
         cmocka_unit_test(a_phase_with_a_lower_share_has_its_own_rate),
-        cmocka_unit_test(steps_of_unknown_length_give_no_rate),
         cmocka_unit_test(rare_events_are_not_rounded_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

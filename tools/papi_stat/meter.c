@@ -201,18 +201,6 @@ void meter_start(struct meter *meter) {
     }
 }
 
-static long long time_off_cpu(void) { return PAPI_get_real_nsec() - PAPI_get_virt_nsec(); }
-
-/* Returns whether this thread lost its CPU meanwhile. The clock and the counts are then of
- * different moments, so the lengths of this step and the next are not known. */
-static bool read_target(struct metered *target, enum edge edge) {
-    enum { INTERRUPTION_NANOSECONDS = 500000 };
-    long long before = time_off_cpu();
-    task_clock_read(&target->task_clock);
-    collector_read(&target->collector, edge, target->latest);
-    return time_off_cpu() - before > INTERRUPTION_NANOSECONDS;
-}
-
 void meter_read(struct meter *meter, enum edge edge) {
     const struct plan *plan = &meter->plan;
     long long step[reading_width(plan)];
@@ -221,11 +209,11 @@ void meter_read(struct meter *meter, enum edge edge) {
         long long *reading = each->previous;
         each->previous = each->latest;
         each->latest = reading;
-        bool is_well_timed = !each->was_interrupted;
-        each->was_interrupted = read_target(each, edge);
+        task_clock_read(&each->task_clock);
+        collector_read(&each->collector, edge, reading);
         memset(step, 0, sizeof step);
         reading_add_growth(plan, step, reading, each->previous);
-        turn_pools_revise(plan, each->pools, step, is_well_timed && !each->was_interrupted);
+        turn_pools_revise(plan, each->pools, step);
         /* What has been put out for an interval cannot be revised. */
         if (edge == EDGE_END) memset(each->pools, 0, plan->count * sizeof *each->pools);
         for (enum span span = 0; span < SPANS; span++)

@@ -28,7 +28,6 @@ struct meter {
         long long *previous, *latest; /* readings */
         long long *sums[SPANS], clock_marks[SPANS];
         struct turn_pool *pools;
-        bool was_interrupted; /* in its latest read */
     } * *targets;
 };
 

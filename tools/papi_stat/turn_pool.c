@@ -40,8 +40,7 @@ static long long bits_of(const struct planned_event *event, struct turn_pool *po
     return bits;
 }
 
-void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long long *step,
-                       bool is_well_timed) {
+void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long long *step) {
     for (size_t i = 0; i < plan->count; i++) {
         const struct planned_event *event = plan->events[i];
         struct turn_pool *pool = &pools[i];
@@ -49,7 +48,6 @@ void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long lo
         long long enabled = step[at_enabled(plan) + i];
         if (!event->may_take_turns || event->combine != COMBINE_SUM || enabled <= 0) continue;
         long long missed = MIN(MAX(step[at_missed(plan) + i], 0), enabled);
-        if (!is_well_timed && missed < enabled) continue;
         double change = pool_step(pool, value_real(event, *value), (double)enabled, (double)missed);
         *value = value_add(event, *value, 1, bits_of(event, pool, change));
         pool->uncovered += *uncovered;

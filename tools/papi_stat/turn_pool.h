@@ -19,9 +19,7 @@ struct turn_pool {
 };
 
 /* Takes one step's growth and a pool for each event. It changes the step so that the sum of all
- * steps so far is the pooled estimate. An event that has missed nothing stays exact. A step
- * that is not well timed gives no rate, so the library's estimate for it stands. */
-void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long long *step,
-                       bool is_well_timed);
+ * steps so far is the pooled estimate. An event that has missed nothing stays exact. */
+void turn_pools_revise(const struct plan *plan, struct turn_pool *pools, long long *step);
 
 #endif
