@@ -63,9 +63,9 @@ TEST(a_steady_rate_is_found_from_any_turns) {
         unsigned seed = first_seed;
         double rate = (1 + rand_r(&seed) % 5000) / 1e3;
         begin(first_seed % 2 ? PAPI_DATATYPE_INT64 : PAPI_DATATYPE_FP64);
-        run_at(rate, STEP);
-        for (int steps = 2; steps <= 50; steps++) {
-            run_at(rate, rand_r(&seed) % 4 ? 1 + rand_r(&seed) % STEP : 0);
+        for (int steps = 1; steps <= 50; steps++) {
+            bool is_whole = steps % 3 == 1; /* or the event would count as starved */
+            run_at(rate, is_whole ? STEP : rand_r(&seed) % 4 ? 1 + rand_r(&seed) % STEP : 0);
             assert_estimate(rate * steps * STEP, 1);
         }
     }
