@@ -15,6 +15,7 @@ struct awaited {
     struct awaited *next;
 };
 
+/* Never freed: other threads may still walk it while the process exits. */
 static _Atomic(struct awaited *) awaited;
 
 static void await(const struct sde_counter *counter) {
@@ -27,7 +28,7 @@ static void await(const struct sde_counter *counter) {
 }
 
 void sets_report_unregistered(void) {
-    for (const struct awaited *at = atomic_exchange(&awaited, NULL); at; at = at->next)
+    for (const struct awaited *at = awaited; at; at = at->next)
         if (sde->shape(at->counter).form == SDE_NONE)
             message_print("papillon: no library registered sde:::", sde->name(at->counter),
                           ", so it has counted nothing; is that its exact name?", NULL);

@@ -26,7 +26,9 @@ endif
 CUPTI_LIBRARY := $(if $(CUPTI_INCLUDES),$(firstword $(wildcard \
     $(addprefix $(CUPTI_ROOT)/,$(addsuffix /libcupti.so,lib64 lib extras/CUPTI/lib64 targets/*/lib)))))
 CUDA_STANDIN_SOURCES := tests/gpu/driver.c tests/gpu/cupti.c
-ifneq ($(and $(CUPTI_LIBRARY),$(shell grep -ls CounterDataCombiner $(lastword $(CUPTI_FLAGS))/nvperf_host.h)),)
+# CUPTI opens a library with RTLD_DEEPBIND, which the sanitizers refuse.
+USABLE_CUPTI := $(if $(findstring -fsanitize,$(CFLAGS)),,$(CUPTI_LIBRARY))
+ifneq ($(and $(USABLE_CUPTI),$(shell grep -ls CounterDataCombiner $(lastword $(CUPTI_FLAGS))/nvperf_host.h)),)
 $(foreach source,$(CUDA_STANDIN_SOURCES),$(eval flags.$(source) := $(CUPTI_INCLUDES)))
 $(eval $(call shared_object,obj/tests/gpu/cuda.so,$(CUDA_STANDIN_SOURCES), \
     $(CUPTI_LIBRARY) -Wl$(comma)-rpath$(comma)$(dir $(CUPTI_LIBRARY)) -ldl -lm))

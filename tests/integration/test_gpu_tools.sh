@@ -8,12 +8,12 @@
 standins=$BUILD/obj/tests/gpu
 
 use_cuda() {
-    [ -e "$standins/cuda.so" ] || skip "configure found no CUPTI"
+    [ -e "$standins/cuda.so" ] || skip "this build has no usable CUPTI"
     export PAPI_CUDA_MAIN="$standins/cuda.so" PAPI_CUDA_CUPTI="$standins/cuda.so" PAPI_CUDA_PERFWORKS="$standins/cuda.so"
 }
 
 a_chip_is_listed_without_a_driver() {
-    [ -e "$standins/cuda.so" ] || skip "configure found no CUPTI"
+    [ -e "$standins/cuda.so" ] || skip "this build has no usable CUPTI"
     run 0 papi_native_avail --gpu gh100 --noqual
     has out '^\| cuda:::dram__bytes_read '
     lacks out 'perf::'

@@ -1,6 +1,8 @@
 #!/bin/sh
 # shellcheck source=../support/tap.sh
 . "$SOURCE/tests/support/tap.sh"
+# shellcheck source=../support/reports.sh
+. "$SOURCE/tests/support/reports.sh"
 
 unset LD_LIBRARY_PATH
 
@@ -8,6 +10,7 @@ unset LD_LIBRARY_PATH
 verdict() { jq -r --arg check "$1" '[.checks[] | select(.check == $check)] | last | .verdict' out; }
 
 it_ends_with_a_known_answer() {
+    ! is_sanitized || skip "a sanitizer takes faults of its own"
     papi_command_line perf::PAGE-FAULTS >/dev/null 2>&1 || skip "nothing can be counted here"
     papi_doctor >out || true
     has out '^ok +known answer +perf::PAGE-FAULTS counted 20[0-4][0-9], for work of 2000'
