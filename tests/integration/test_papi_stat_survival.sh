@@ -57,6 +57,7 @@ the_files_of_a_larger_job_are_moved_aside() {
 }
 
 it_refuses_at_once_if_it_could_not_save() {
+    need_no_thread_sanitizer "its runtime writes a file before main"
     : >file
     PAPI_OUTPUT_DIRECTORY=./file run 125 papi_stat --save touch ran
     has err 'nothing was run'
@@ -71,6 +72,7 @@ closed_standard_descriptors_do_no_harm() {
 }
 
 a_hard_process_can_be_attached() {
+    [ "$1" != headless ] || need_no_thread_sanitizer "threads that outlive main pass for leaks"
     mkfifo input
     many_threads "$1" "$2" 50 <input >ready &
     exec 3>input

@@ -52,7 +52,7 @@ threads_count_their_own_work() {
 }
 
 a_thread_may_still_run_at_exit() {
-    case $CFLAGS in *-fsanitize=thread*) skip "it takes a sequence lock for a race" ;; esac
+    need_no_thread_sanitizer
     run 0 regions +main -main t2 [ x100000000 [ +r% ?r% -r% exit:300 ] ]
     holds '.threads."0".regions."0".name == "main" and ([.threads[].regions[]] | length > 300)'
 }
@@ -208,6 +208,7 @@ a_plugins_mean_is_given_only_for_one_interval() {
 
 # The level is 0 at each edge of `hot`, so only the samples in between can see it.
 a_level_has_its_mean_and_peak() {
+    need_no_thread_sanitizer "the scripted level changes while it is sampled"
     use_scripted ""
     printf '%s\n' 'event level = scripted:::LEVEL' 'metric Twice = 2 * level' >level.group
     PAPI_GROUPS=./level.group PAPI_HL_CHECKPOINT=0 run 0 regions +all +hot LEVEL:100 sleep:600 \

@@ -10,9 +10,6 @@ export PAPI_EVENTS="$FAULTS"
 
 # With no core file, no signal that the caller has ignored, and no hang.
 doomed() { prlimit --core=0 timeout --foreground -s KILL 60 env --default-signal regions "$@"; }
-need_no_thread_sanitizer() {
-    case $CFLAGS in *-fsanitize=thread*) skip "it takes a sequence lock for a race" ;; esac
-}
 # A word for `regions`, which waits until the report has that text.
 await() { echo "sh:until grep -qs '$1' $REPORT; do sleep 0.02; done"; }
 

@@ -64,7 +64,9 @@ static void *created(const char *name, int mode) {
     return counter;
 }
 
-static long long value_at(void *address) { return *(volatile long long *)address; }
+static long long value_at(void *address) {
+    return __atomic_load_n((long long *)address, __ATOMIC_RELAXED);
+}
 
 TEST(variables_and_callbacks_of_each_type) {
     static long long whole = 5;
@@ -230,7 +232,7 @@ static atomic_bool is_done;
 
 /* Each variable is worth 1 while it is registered, and far more afterwards. */
 static void *come_and_go(void *unused) {
-    static volatile long long variable;
+    static atomic_llong variable;
     for (int i = 0; i < 3000; i++) {
         variable = 0;
         papi_sde_register_counter_cb(library, "brief", PAPI_SDE_DELTA, PAPI_SDE_long_long, value_at,
@@ -285,6 +287,9 @@ static void start_overflowing(const char *name) {
 }
 
 TEST(a_created_counter_overflows_exactly) {
+#ifdef __SANITIZE_THREAD__ /* which holds signals back */
+    skip();
+#endif
     void *counter = created("made", PAPI_SDE_DELTA);
     start_overflowing("made");
     for (int i = 1; i <= 1000; i++) {

@@ -15,6 +15,11 @@ faults_are() {
     between "$1" $(($2 - ${3:-0})) $most
 }
 
+# need_no_thread_sanitizer [REASON]
+need_no_thread_sanitizer() {
+    case $CFLAGS in *-fsanitize=thread*) skip "${1:-it takes a sequence lock for a race}" ;; esac
+}
+
 # field NAME KEY [FILE]: that key of each record of that name, on one line.
 field() {
     jq -r --arg name "$1" --arg key "$2" \

@@ -20,8 +20,9 @@ struct member {
 
 struct sde_counter {
     _Alignas(SDE_COUNTER_ALIGNMENT) _Atomic enum sde_form form; /* SDE_NONE while unregistered */
-    enum sde_form last_form;
-    int mode, type;
+    /* Readers take no lock, and a library may register the name again meanwhile. */
+    _Atomic enum sde_form last_form;
+    atomic_int mode, type;
     /* A reader counts itself before it looks at `form`, and unregistering waits for it. */
     atomic_int readers, sets;
     /* A DELTA event's total goes on from one registration to the next. */
