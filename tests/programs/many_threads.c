@@ -47,13 +47,16 @@ int main(int count, char **arguments) {
     long threads = working = strtol(arguments[2], NULL, 10);
     pages = strtol(arguments[3], NULL, 10);
     pthread_t thread;
+    pthread_attr_t detached;
+    pthread_attr_init(&detached);
+    pthread_attr_setdetachstate(&detached, PTHREAD_CREATE_DETACHED);
     for (long i = 0; i < threads; i++)
-        if (pthread_create(&thread, NULL, work, NULL) != 0) return 1;
+        if (pthread_create(&thread, &detached, work, NULL) != 0) return 1;
     for (int i = 0; i < 4 && strcmp(arguments[1], "churning") == 0; i++)
-        pthread_create(&thread, NULL, churn, NULL);
+        pthread_create(&thread, &detached, churn, NULL);
     if (strcmp(arguments[1], "headless") == 0) {
         first = pthread_self();
-        pthread_create(&thread, NULL, announce_after, &first);
+        pthread_create(&thread, &detached, announce_after, &first);
         pthread_exit(NULL);
     }
     dprintf(STDOUT_FILENO, "ready\n");
