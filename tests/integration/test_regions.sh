@@ -52,7 +52,7 @@ threads_count_their_own_work() {
 }
 
 a_thread_may_still_run_at_exit() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     run 0 regions +main -main t2 [ x100000000 [ +r% ?r% -r% exit:300 ] ]
     holds '.threads."0".regions."0".name == "main" and ([.threads[].regions[]] | length > 300)'
 }

@@ -34,7 +34,7 @@ a_whole_run_says_when_it_ran() {
 }
 
 other_threads_open_regions_count() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     export PAPI_EVENTS="$1" PAPI_HL_TIMELINE=1
     [ -z "${2:-}" ] || export PAPI_MULTIPLEX=1
     run 143 doomed d3 [ +work 10 -work +work 300 ] raise:15
@@ -46,7 +46,7 @@ other_threads_open_regions_count() {
 
 # Each visit has one fault, so the sums show a copy that a change has crossed.
 busy_threads_are_copied_whole() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     export PAPI_EVENTS="$1" PAPI_HL_CHECKPOINT=0.01
     for _ in 1 2 3; do
         run 143 doomed b2 [ +all x100000000 [ +a 1 -a ] ] "$(await 'count": "[0-9][0-9][0-9]')" 'sh:kill $PPID' sleep:60000
@@ -110,7 +110,7 @@ a_forked_child_dies_alone() {
 # ---- Checkpoints ----
 
 a_killed_process_leaves_its_checkpoint() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     PAPI_HL_CHECKPOINT=" 0.02 s" run 137 doomed +all +a 200 -a +last "$(await last)" raise:9
     equal "$(paths)" "all*1 all/a*1 all/last*1"
     faults_are "$(faults_in a)" 200
@@ -118,7 +118,7 @@ a_killed_process_leaves_its_checkpoint() {
 }
 
 writing_is_in_no_threads_counts() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     PAPI_HL_CHECKPOINT=0.01 run 0 doomed sleep:0 raise:0 write +a x100 [ +r% -r% ] 7 sleep:100 write -a
     faults_are "$(faults_in a)" 7
     equal "$(find . -name '*.json' -o -name '*.part')" "./$REPORT"
@@ -126,7 +126,7 @@ writing_is_in_no_threads_counts() {
 }
 
 checkpoints_go_on_in_a_child_and_after_threads() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     export PAPI_HL_CHECKPOINT=0.02
     run 0 doomed t1 [ +first -first ] "$(await first)" t1 [ +second -second ] "$(await second)" _exit
     equal "$(paths)" "first*1 second*1"
@@ -136,7 +136,7 @@ checkpoints_go_on_in_a_child_and_after_threads() {
 }
 
 shutdown_may_meet_a_checkpoint() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     PAPI_MULTIPLEX=1 PAPI_HL_CHECKPOINT=0.01 run 0 doomed x60 [ +a -a +open sleep:2 shutdown ]
     equal "$(paths)" "a*60"
 }
@@ -150,7 +150,7 @@ zero_switches_checkpoints_and_handlers_off() {
 }
 
 our_threads_take_no_signals_and_keep_no_process_alive() {
-    need_no_thread_sanitizer
+    need_no_thread_sanitizer "it takes a sequence lock for a race"
     use_scripted scripted:::LEVEL
     run 0 doomed +a 'sh:cd /proc/$PPID/task && grep SigBlk $(ls | grep -vx $PPID | sed "s|$|/status|")' \
         -a b1 [ +b -b ] pthread_exit

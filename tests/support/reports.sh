@@ -15,9 +15,9 @@ faults_are() {
     between "$1" $(($2 - ${3:-0})) $most
 }
 
-# need_no_thread_sanitizer [REASON]
+# need_no_thread_sanitizer REASON
 need_no_thread_sanitizer() {
-    case $CFLAGS in *-fsanitize=thread*) skip "${1:-it takes a sequence lock for a race}" ;; esac
+    case $CFLAGS in *-fsanitize=thread*) skip "$1" ;; esac
 }
 
 # field NAME KEY [FILE]: that key of each record of that name, on one line.
