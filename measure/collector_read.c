@@ -6,8 +6,12 @@
 
 #include <stdlib.h>
 
+static bool counts_own_thread(const struct collector *collector, const struct component_set *set) {
+    return collector->target.kind == TARGET_OWN_THREAD && set->is_of_thread;
+}
+
 bool collector_has_own_turns(const struct collector *collector, const struct component_set *set) {
-    return collector->target.kind == TARGET_OWN_THREAD && set->is_of_thread && set->is_multiplexed;
+    return counts_own_thread(collector, set) && set->is_multiplexed;
 }
 
 /* A thread's events take turns only while it runs. By the wall clock, a long wait in which an event
@@ -26,7 +30,7 @@ static long long clock_of(const struct collector *collector, const struct compon
  * often, which should not happen in the middle of a measurement. */
 static void warm_up(struct collector *collector, const struct component_set *set) {
     enum { READS_FOR_AN_EVENT = 10 };
-    if (collector->target.kind != TARGET_OWN_THREAD || !set->is_of_thread || set->may_block) return;
+    if (!counts_own_thread(collector, set) || set->may_block) return;
     for (size_t i = 0; i < READS_FOR_AN_EVENT * set->count; i++)
         papillon_read_shares(set->handle, collector->values, collector->shares);
 }
@@ -130,8 +134,7 @@ static void move_base(struct collector *collector, struct component_set *set) {
 /* Since the read, this thread has done only the library's work, which is best left out. Anything
  * else has gone on, and none of that may be lost. */
 static int reset_set(struct collector *collector, struct component_set *set) {
-    if (collector->target.kind == TARGET_OWN_THREAD && set->is_of_thread)
-        return PAPI_reset(set->handle);
+    if (counts_own_thread(collector, set)) return PAPI_reset(set->handle);
     return sample_set(collector, set, papillon_take_shares);
 }
 

@@ -32,6 +32,11 @@ double value_real(const struct planned_event *event, long long bits) {
     return is_signed ? (double)bits : (double)(unsigned long long)bits;
 }
 
+long long value_bits(const struct planned_event *event, double real) {
+    return event->data_type == PAPI_DATATYPE_FP64 ? (union value){.real = real}.bits
+                                                  : nearest_integer(real);
+}
+
 static bool is_real(const struct planned_event *event, enum part part) {
     return part == PART_INTEGRAL || (part == PART_VALUE && event->data_type == PAPI_DATATYPE_FP64);
 }
@@ -196,9 +201,7 @@ struct estimate reading_estimate(const struct plan *plan, const long long *growt
     if (uncovered > 0) {
         double enabled = (double)part_of(plan, growth, PART_ENABLED, position);
         estimate.real *= enabled / (enabled - uncovered);
-        estimate.bits = event->data_type == PAPI_DATATYPE_FP64
-                            ? (union value){.real = estimate.real}.bits
-                            : nearest_integer(estimate.real);
+        estimate.bits = value_bits(event, estimate.real);
     }
     return estimate;
 }

@@ -69,6 +69,7 @@ void reading_add_target(const struct plan *plan, long long *sum, const long long
 /* Returns one + sign * other, for two values of an event. */
 long long value_add(const struct planned_event *event, long long one, int sign, long long other);
 double value_real(const struct planned_event *event, long long bits);
+long long value_bits(const struct planned_event *event, double real); /* rounds an integer */
 
 void reading_note_extreme(const struct plan *plan, long long *reading, size_t position,
                           long long value);

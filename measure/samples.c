@@ -1,4 +1,5 @@
 /* What one sample of an event adds to a reading. */
+#include "common/kernel_tick.h"
 #include "measure/component_set.h"
 #include "measure/reading.h"
 
@@ -18,9 +19,6 @@ void sample_level(const struct plan *plan, size_t position, struct history sampl
     history->level_at = sample.level_at;
 }
 
-enum { LONGEST_TICK = 10000000 };
-
-/* The kernel moves the turns on by one group at each of its ticks. */
 static long long longest_fair_wait(const struct plan *plan, const long long *reading) {
     long long turns = 2;
     for (size_t i = 0; i < plan->count; i++)

@@ -313,7 +313,7 @@ int PAPI_enum_cmp_event(int *code, int modifier, int component);
 int PAPI_create_eventset(int *set);
 /* Removes the events and forgets the component and the options. */
 int PAPI_cleanup_eventset(int set);
-/* Frees a set, and stores PAPI_NULL. The set must be empty. Leaves PAPI_NULL in `*set`. */
+/* Frees a set. The set must be empty. Leaves PAPI_NULL in `*set`. */
 int PAPI_destroy_eventset(int *set);
 /* Binds an empty set to a component, so that its options can be set. A set's events all belong to
  * one component; the first one added chooses it otherwise. */

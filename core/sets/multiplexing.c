@@ -1,13 +1,12 @@
 #include "sets/multiplexing.h"
 
+#include "common/kernel_tick.h"
+
 #include <math.h>
 
 /* In nanoseconds of time enabled. */
 enum {
     STARVED_AFTER = 1000000000,
-    /* The kernel moves a set on by one native at each tick. */
-    USUAL_TICK = 4000000,
-    LONGEST_TICK = 10000000,
     /* A native's first turn would make its share look tiny and its counts huge. So it is taken to
      * have had the set's mean share for this long before. */
     ASSUMED_PAST = 50000000,

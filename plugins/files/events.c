@@ -229,7 +229,7 @@ static void match_paths(struct maker *maker, const papi_value_t *path) {
     bool has_cgroup = pattern_has_cgroup(path->text);
     const char *folder = has_cgroup ? maker->cgroup.folder : "";
     const char *rest = has_cgroup ? strchr(path->text, '/') : path->text;
-    if (!pattern_compile(&maker->path_pattern, folder, rest)) {
+    if (!pattern_init(&maker->path_pattern, folder, rest)) {
         maker->status = maker->host->fail_at(path, "`path` is too long");
         return;
     }
@@ -256,7 +256,7 @@ static void apply(struct maker *maker, const papi_value_t *item) {
     if (maker->status == PAPI_OK && rule.values[KEY_FORMULA])
         maker->status = check_formula(maker->host, rule.values[KEY_FORMULA]);
     if (maker->status != PAPI_OK) return;
-    if (!pattern_compile(&maker->label_pattern, "", rule_text(&rule, KEY_LABEL))) {
+    if (!pattern_init(&maker->label_pattern, "", rule_text(&rule, KEY_LABEL))) {
         maker->status = maker->host->fail_at(item, "`label` is too long");
         return;
     }

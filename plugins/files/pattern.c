@@ -19,7 +19,7 @@ static char *put_escaped(char *end, char letter, const char *specials) {
     return end;
 }
 
-bool pattern_compile(struct pattern *pattern, const char *prefix, const char *text) {
+bool pattern_init(struct pattern *pattern, const char *prefix, const char *text) {
     static const char PART[] = "([^/]*)";
     char whole[PATH_MAX];
     if (snprintf(whole, sizeof whole, "%s%s", prefix, text) >= (int)sizeof whole) return false;

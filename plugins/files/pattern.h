@@ -25,7 +25,7 @@ bool pattern_has_cgroup(const char *text);
 
 /* A star matches any text without a slash, and all else stands for itself, as does all of `prefix`.
  * Returns false, with nothing to free, if the two are longer than a path. */
-bool pattern_compile(struct pattern *pattern, const char *prefix, const char *text);
+bool pattern_init(struct pattern *pattern, const char *prefix, const char *text);
 void pattern_free(struct pattern *pattern);
 /* Appends what the stars matched. */
 bool pattern_match(struct pattern *pattern, const char *text, struct parts *parts);

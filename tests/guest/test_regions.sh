@@ -7,7 +7,6 @@
 
 # The guest has no jq, and a record is one line.
 instructions_in() { sed -n "s/.*\"name\": \"$1\".*\"PAPI_TOT_INS\": \"\([0-9]*\)\".*/\1/p" "$REPORT"; }
-csv_field() { awk -F, -v name="$1" -v column="$2" '$3 == name { print $column }' out; }
 
 a_loop_is_counted_by_default() {
     run 0 regions +outer +one loop:1000001 -one +two loop:3000001 -two -outer

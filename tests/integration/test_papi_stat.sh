@@ -51,7 +51,7 @@ the_exit_status_is_the_commands() {
 }
 
 the_command_inherits_nothing_of_ours() {
-    case $CFLAGS in *-fsanitize=thread*) skip "its runtime's thread takes over a signal" ;; esac
+    need_no_thread_sanitizer "its runtime's thread takes over a signal"
     probe='ls /proc/self/fd; grep -E "^Sig(Blk|Ign)" /proc/self/status'
     equal "$(papi_stat -o result sh -c "$probe")" "$(sh -c "$probe")"
 }

@@ -72,7 +72,7 @@ closed_standard_descriptors_do_no_harm() {
 }
 
 a_hard_process_can_be_attached() {
-    [ "$1" != headless ] || need_no_thread_sanitizer "threads that outlive main pass for leaks"
+    [ "$1" != headless ] || need_no_thread_sanitizer "its runtime cannot join the first thread"
     mkfifo input
     many_threads "$1" "$2" 50 <input >ready &
     exec 3>input

@@ -20,6 +20,9 @@ need_no_thread_sanitizer() {
     case $CFLAGS in *-fsanitize=thread*) skip "$1" ;; esac
 }
 
+# csv_field NAME COLUMN: of that row of papi_stat's CSV in `out`.
+csv_field() { awk -F, -v name="$1" -v column="$2" '$3 == name { print $column }' out; }
+
 # field NAME KEY [FILE]: that key of each record of that name, on one line.
 field() {
     jq -r --arg name "$1" --arg key "$2" \

@@ -12,7 +12,7 @@ CROWD=$(seq -s, -f 'ra%gc4' 0 9)
 # faults_beside EVENTS: those of a command that touches 60,000 pages.
 faults_beside() {
     run 0 taskset -c 0 papi_stat --csv -o - -e "$1,$FAULTS" taskset -c 1 regions x300 [ 200 ]
-    faults=$(awk -F, -v name="$FAULTS" '$3 == name { print $4 }' out)
+    faults=$(csv_field "$FAULTS" 4)
 }
 
 software_events_lose_nothing_between_reads() {
@@ -30,7 +30,7 @@ start_up_does_not_stand_for_the_work() {
     for _ in 1 2 3 4 5 6 7 8; do
         run 0 taskset -c 0 unpreempted papi_stat --csv -o - -e "$CROWD" run_loop 60
         for event in $(echo "$CROWD" | tr , ' '); do
-            near "$(awk -F, -v name="$event" '$3 == name { print $4 }' out)" 60000000 4200000
+            near "$(csv_field "$event" 4)" 60000000 4200000
         done
     done
 }

@@ -188,7 +188,7 @@ void meter_start(struct meter *meter) {
         if (!collector_start(&each->collector)) tool_fail("out of memory");
         each->previous = tool_allocate(width, sizeof(long long));
         each->latest = tool_allocate(width, sizeof(long long));
-        each->pools = tool_allocate(meter->plan.count + 1, sizeof *each->pools);
+        each->pools = tool_allocate(meter->plan.count, sizeof *each->pools);
         for (enum span span = 0; span < SPANS; span++)
             each->sums[span] = tool_allocate(width, sizeof(long long));
     }

@@ -1,13 +1,9 @@
 #include "papi_stat/turn_pool.h"
 
-#include "common/rounding.h"
+#include "common/kernel_tick.h"
 #include "measure/reading.h"
 
-#include <string.h>
 #include <sys/param.h>
-
-/* The kernel moves the turns on at each tick, and this is the longest tick. */
-enum { WHOLE_TURN = 10000000 };
 
 /* Returns what to add to the step's `value`. */
 static double pool_step(struct turn_pool *pool, double value, double enabled, double missed) {
@@ -20,7 +16,7 @@ static double pool_step(struct turn_pool *pool, double value, double enabled, do
         running > 0 ? pool->missed * (pool->closed.count + pool->open.count) / running : 0;
     double change = fill - pool->filled - scaled_in;
     pool->filled = fill;
-    if (pool->open.running >= WHOLE_TURN) {
+    if (pool->open.running >= LONGEST_TICK) { /* a whole turn */
         pool->closed = pool->open;
         pool->open = (struct turns){0};
         pool->missed = pool->filled = 0;
@@ -28,15 +24,10 @@ static double pool_step(struct turn_pool *pool, double value, double enabled, do
     return change;
 }
 
-/* Gives the change in the event's data type. */
+/* Gives the change in the event's data type, and keeps what rounding leaves for the next. */
 static long long bits_of(const struct planned_event *event, struct turn_pool *pool, double change) {
-    long long bits;
-    if (event->data_type == PAPI_DATATYPE_FP64) {
-        memcpy(&bits, &change, sizeof bits);
-    } else {
-        bits = nearest_integer(change + pool->remainder);
-        pool->remainder += change - (double)bits;
-    }
+    long long bits = value_bits(event, change + pool->remainder);
+    pool->remainder += change - value_real(event, bits);
     return bits;
 }
 
